@@ -3,7 +3,6 @@ package lang
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A failure abandons a statement. It travels as a panic, from fail up to attempt.
@@ -66,6 +65,8 @@ func (p *parser) missing(what string) {
 	fail(t.Pos.Offset, "expected %s, found %s", what, describe(t))
 }
 
+const misplacedIf = "a rule has one `if`, outside all brackets; inside a sentence write `a => b`"
+
 func (p *parser) missingOperand() {
 	switch t := p.peek(); {
 	case t.Type == tNot, t.Type == tForall, t.Type == tExists:
@@ -73,7 +74,7 @@ func (p *parser) missingOperand() {
 			fail(t.Pos.Offset, "a value belongs here, not a condition: put %s before the whole comparison, or use `!=`", describe(t))
 		}
 	case t.Type == tIf && startsOperand(p.ahead(1)):
-		fail(t.Pos.Offset, "a rule has one `if`, outside all brackets; inside a sentence write `a => b`")
+		fail(t.Pos.Offset, misplacedIf)
 	case p.at == 0 && t.Type == tWhen:
 		fail(t.Pos.Offset, "a production needs a name first, as in `production restock: when`; a rule starts with `if`")
 	case t.Type == tThen, t.Type == tDo, t.Type == tAnd, t.Type == tOr:
@@ -140,10 +141,12 @@ func (p *parser) misspeltOpening() {
 	if d := declarationFor(first.Value); d != nil {
 		fail(p.pos().Offset, "%s cannot follow `%s`; for example: %s", describe(p.peek()), d.keyword, d.example)
 	}
-	if first.Value == "rule" {
+	switch {
+	case first.Value == "rule":
 		fail(p.pos().Offset, "`rule` needs a name and a colon after it, as in `rule r1: if a then b.`")
-	}
-	if startsOperand(p.peek()) {
+	case p.is(tColon) && p.ahead(1).Type == tIf:
+		fail(first.Pos.Offset, "a rule is named with the word `rule`: write `rule %s:`", brief(first.Value))
+	case startsOperand(p.peek()):
 		keywords := []string{"rule", "if", "not", "known", "forall", "exists"}
 		for _, d := range declarations {
 			keywords = append(keywords, d.keyword)
@@ -192,8 +195,13 @@ func (p *parser) missingStop() {
 
 func (p *parser) unclosed(open *token, expected string) {
 	switch t := p.peek(); {
+	case t.Type == tIf && p.groups > 0:
+		fail(t.Pos.Offset, misplacedIf)
 	case t.Type == tEnd, t.Type == tThen, t.Type == tDo, t.Type == tIf, p.startsStatement(p.at):
-		closer := strings.NewReplacer("(", ")", "[", "]").Replace(open.Value)
+		closer := ")"
+		if open.Type == tOpenList {
+			closer = "]"
+		}
 		fail(open.Pos.Offset, "this `%s` is never closed: add `%s` before %s", open.Value, closer, describe(t))
 	case t.Type == tComma && expected == "`)`":
 		p.commaForAnd()
@@ -214,7 +222,9 @@ func (p *parser) startsStatement(i int) bool {
 		return false
 	}
 	t, before := &p.tokens[i], &p.tokens[i-1]
-	if !startsOperand(t) && t.Type != tIf || !endsOperand(before) && before.Type != tBad {
+	// A bad token that stopped the parser belongs to the current statement.
+	opens := startsOperand(t) || t.Type == tIf || t.Type == tBad && i > p.at
+	if !opens || !endsOperand(before) && before.Type != tBad {
 		return false
 	}
 	if followsOperand(t.Value) || p.reading != nil && slices.Contains(p.reading.words, t.Value) {

@@ -251,8 +251,8 @@ func (p *parser) primary() Expr {
 		open := p.open(false)
 		p.groups++
 		e := p.climb(precQuantifier)
-		p.groups--
 		p.close(open, tClose, "`)`")
+		p.groups--
 		return e
 	}
 	p.missingOperand()

@@ -59,6 +59,10 @@ func (p *parser) choices() choices {
 	if p.is(tMinus) {
 		fail(p.pos().Offset, "a name with `-` in it needs double quotes; or spell it with `_`")
 	}
+	lone := p.is(tName) && (p.ahead(1).Type == tComma || p.ahead(1).Type == tEnd)
+	if lone && !slices.Contains(p.reading.words, p.peek().Value) && !p.startsStatement(p.at) {
+		fail(p.pos().Offset, "put a comma between values, or double quotes around a name with a space in it")
+	}
 	return list
 }
 
@@ -185,7 +189,7 @@ func (p *parser) weight() Weight {
 	}
 	first := p.state()
 	// A second number makes the first a state, unless it starts a row that lacks its semicolon.
-	if n, ok := first.(*Number); ok && (!p.is(tNumber) && !p.is(tMinus) || p.rowHasArrow()) {
+	if n, ok := first.(*Number); ok && (!p.is(tNumber) && !p.is(tMinus) || isArrow(p.ahead(1))) {
 		return Weight{Number: *n}
 	}
 	return Weight{first, p.number()}

@@ -1,5 +1,7 @@
 package lang
 
+import "slices"
+
 // statement reads the loaded tokens, up to their tEnd.
 func (p *parser) statement() Statement {
 	last := &p.tokens[len(p.tokens)-1]
@@ -38,25 +40,18 @@ func (p *parser) startsDeclaration() bool {
 
 func isStatementKeyword(word string) bool { return word == "rule" || declarationFor(word) != nil }
 
-// hasIf looks no further than a line that seems to start another statement,
-// so that a sentence without its full stop is not blamed for the rule below it.
+// hasIf reports whether the statement is a rule. An "if ... then" that starts a line is
+// taken as the next statement, so that a fact without its full stop is not a conclusion.
 func (p *parser) hasIf() bool {
 	for i := range p.tokens {
 		if p.tokens[i].Type == tIf {
-			return i == 0 || !p.startsStatement(i) || !p.hasThen(i)
+			return i == 0 || !p.startsStatement(i) || !slices.ContainsFunc(p.tokens[i:], isThen)
 		}
 	}
 	return false
 }
 
-func (p *parser) hasThen(from int) bool {
-	for i := from; i < len(p.tokens); i++ {
-		if p.tokens[i].Type == tThen {
-			return true
-		}
-	}
-	return false
-}
+func isThen(t token) bool { return t.Type == tThen }
 
 func (p *parser) namedRule(span Span) Statement {
 	p.next()

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ func NewSource(name, text string) *Source {
 // Its error is a Diagnostics that points at the first byte that is not text.
 func Decode(name string, data []byte) (*Source, error) {
 	var problems Diagnostics
+	// After its own mark, UTF-8 would have its bad bytes replaced instead of reported.
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	src := NewSource(name, string(decoded))
 	if err != nil {
