@@ -1,0 +1,193 @@
+package backward
+
+import (
+	"example.com/forwhy/kb"
+	"example.com/forwhy/lang/term"
+	"example.com/forwhy/prob/certainty"
+)
+
+// A ledger is the part of a table that weighs evidence.
+type ledger struct {
+	entries []entry // by key
+	general []offer // those whose keys hold variables, which count for every key that fits
+	totaled bool    // all the evidence from outside the recursion is in
+	news    []int32 // while the table is in a run: the entries, each time they rise
+
+	// A table with many rules keeps what they offered, so that its successor
+	// runs only the rules that a change has touched.
+	offers, earlier []offer
+	earlierAt       int
+}
+
+// An offer is a stated fact, or one solution of a rule.
+type offer struct {
+	key     term.Value
+	mention bool     // only says that the rule's head fits
+	rule    *kb.Rule // nil for a fact or an answer
+	premise certainty.Range
+	cf      float64
+}
+
+// An entry is what is known of one atom or value.
+type entry struct {
+	grade certainty.Range
+	basis Basis
+
+	stated    bool // it has a fact or an answer that replaces the rules
+	concluded bool // some rule's head fits
+	doubted   bool // and one of those rules has a cf other than 1
+	evidence  certainty.Evidence
+	shortfall certainty.Range // the best premise among its rules
+	raised    certainty.Range // the best contribution of a recursive rule
+
+	// A rule counts once, by its best solution, so its contribution is held back until the next rule starts.
+	rule *kb.Rule
+	best certainty.Range
+}
+
+const manyRules = 16
+
+// record enters an offer under its key and, if that holds variables, under every key that fits it.
+func (e *Evaluator) record(t *table, o offer) {
+	if o.rule != nil && t.run == nil && len(t.pred.Rules) >= manyRules {
+		t.offers = append(t.offers, o)
+	}
+	first := e.entry(t, o.key)
+	last := first
+	if !o.key.IsGround() {
+		t.general = append(t.general, o)
+		first, last = 0, len(t.keys)-1
+	}
+	for i := first; i <= last; i++ {
+		if t.keys[i] == o.key || e.Bindings.Subsumes(o.key, t.keys[i]) {
+			if t.entries[i].take(o); t.totaled {
+				e.reassess(t, i)
+			}
+		}
+	}
+}
+
+// entry returns the place of a key, which starts with what was offered for more general ones.
+func (e *Evaluator) entry(t *table, key term.Value) int {
+	i, added := t.insert(key)
+	if added {
+		t.entries = append(t.entries, entry{grade: certainty.No, shortfall: certainty.No, raised: certainty.No})
+		for _, o := range t.general {
+			if e.Bindings.Subsumes(o.key, key) {
+				t.entries[i].take(o)
+			}
+		}
+	}
+	return i
+}
+
+// reuse enters again what a rule offered to the table's predecessor, if nothing that it reads has changed.
+func (e *Evaluator) reuse(t *table, r *kb.Rule) bool {
+	if t.ledger == nil || t.earlier == nil {
+		return false
+	}
+	current := e.ruleIsCurrent(r, t.earlierAt)
+	for ; len(t.earlier) > 0 && t.earlier[0].rule == r; t.earlier = t.earlier[1:] {
+		if current {
+			e.record(t, t.earlier[0])
+		}
+	}
+	return current
+}
+
+// mention records that a rule's head fits, which decides whether an atom is closed.
+func (e *Evaluator) mention(t *table, at Site) {
+	r, head := at.Rule, at.Rule.Head
+	if t.ofValues() {
+		head = r.Value
+	} else if t.pred.Param != nil || r.Closes() || t.need == Candidates {
+		return
+	}
+	key := e.Bindings.Resolve(head, at.Frame)
+	if t.ofValues() && !key.IsGround() {
+		key = anyValue
+	}
+	e.record(t, offer{key: key, rule: r, mention: true})
+}
+
+func (n *entry) take(o offer) {
+	switch {
+	case o.rule == nil:
+		n.evidence.Add(certainty.Yes, o.cf)
+		return
+	case o.rule.Kind != kb.GeneralFact:
+		n.concluded, n.doubted = true, n.doubted || !o.rule.Closes()
+	}
+	if o.mention || n.stated {
+		return
+	}
+	n.shortfall = n.shortfall.Or(o.premise)
+	switch {
+	case o.rule.Recursive:
+		n.raised = n.raised.Or(certainty.Range{Lo: lift(o.premise.Lo, o.cf), Hi: lift(o.premise.Hi, o.cf)})
+	case o.rule == n.rule:
+		n.best = n.best.Or(o.premise)
+	default:
+		n.flush()
+		n.rule, n.best = o.rule, o.premise
+	}
+}
+
+// lift is what a recursive rule raises an atom to.
+func lift(premise, cf float64) float64 {
+	if certainty.Holds(premise) {
+		return premise * cf
+	}
+	return -1
+}
+
+func (n *entry) flush() {
+	if n.rule != nil {
+		n.evidence.Add(n.best, n.rule.CF)
+		n.rule = nil
+	}
+}
+
+// total works out every entry's value, once the facts and the rules outside the recursion have been heard.
+func (e *Evaluator) total(t *table) {
+	if t.ledger == nil {
+		return
+	}
+	t.totaled, t.earlier = true, nil
+	for i := range t.entries {
+		e.reassess(t, i)
+	}
+}
+
+// reassess works out an entry's value by the table in the manual.
+func (e *Evaluator) reassess(t *table, i int) {
+	n := &t.entries[i]
+	n.flush()
+	grade := n.evidence.Net()
+	if param := t.pred.Param; !n.evidence.Sure && !n.doubted && (param == nil || n.concluded && param.Ask == nil && param.Default == nil) {
+		// It is closed: without evidence it is as false as its best premise.
+		failed := n.shortfall.And(certainty.Unknown)
+		if grade.Lo = failed.Lo; grade.Hi == 0 {
+			grade.Hi = failed.Hi
+		}
+	}
+	against := n.evidence.Against
+	if against.Hi < 1 {
+		grade.Lo = max(grade.Lo, n.raised.Lo)
+	}
+	if against.Lo < 1 || n.raised.Hi == 1 {
+		grade.Hi = max(grade.Hi, n.raised.Hi)
+	}
+	if (n.evidence.Clashes() || against.Lo == 1 && n.raised.Lo == 1) && e.fault == nil {
+		e.fault = e.contradiction(t, t.keys[i], t.keys[i])
+	}
+	if t.run != nil && t.run.excludes(t, t.keys[i], grade) {
+		n.basis, grade = Excluded, certainty.No
+	}
+	if grade != n.grade {
+		if n.grade = grade; t.run != nil {
+			t.news = append(t.news, int32(i))
+			t.announce()
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// Package relation stores sets of rows of words.
+//
+// A Table only appends, so a row's number tells its age, and "the rows that are
+// new since" is a range of numbers. Deleting marks a row dead; inserting it
+// again appends it afresh. Rows lie in pages that hold no pointers and never move.
+//
+// Duplicates are found through one small hash set for each value of the first
+// column. Rules tend to produce many rows in a run that share it, so the set in
+// use stays in the processor's cache, where one large set would not.
+//
+// An Index on any other choice of columns is built when first asked for, and
+// brought up to date each time it is asked for again.
+package relation
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"example.com/forwhy/lang/term"
+)
+
+const (
+	pageBits = 12
+	pageRows = 1 << pageBits
+)
+
+// Rows is the storage of a Table.
+type Rows struct {
+	arity int
+	count int
+	pages [][]term.Value
+	dead  []uint64 // a bit per row, as far as the last dead one
+}
+
+// Arity is the number of columns.
+func (r *Rows) Arity() int { return r.arity }
+
+// End is one more than the number of the newest row.
+func (r *Rows) End() int { return r.count }
+
+// Row returns the row with the given number, live or not. It must not be changed.
+func (r *Rows) Row(id int) []term.Value {
+	at := (id & (pageRows - 1)) * r.arity
+	return r.pages[id>>pageBits][at : at+r.arity]
+}
+
+// Live reports whether a row has not been deleted.
+func (r *Rows) Live(id int) bool { return id>>6 >= len(r.dead) || r.dead[id>>6]&(1<<(id&63)) == 0 }
+
+func (r *Rows) push(row []term.Value) {
+	page, at := r.count>>pageBits, (r.count&(pageRows-1))*r.arity
+	switch {
+	case page == len(r.pages) && page == 0:
+		r.pages = append(r.pages, make([]term.Value, r.arity))
+	case page == len(r.pages):
+		r.pages = append(r.pages, make([]term.Value, pageRows*r.arity))
+	case at == len(r.pages[page]):
+		// Most tables are tiny, so the first page starts at one row and grows.
+		grown := make([]term.Value, 4*at)
+		copy(grown, r.pages[page])
+		r.pages[page] = grown
+	}
+	cells := r.pages[page][at:]
+	for i, v := range row {
+		cells[i] = v
+	}
+	r.count++
+}
+
+// A Table is a set of rows. Any number of goroutines may read one that none is changing.
+type Table struct {
+	Rows
+	deleted int
+	members members
+
+	indexes  atomic.Pointer[[]*Index]
+	indexing sync.Mutex
+}
+
+// New returns an empty table.
+func New(arity int) *Table { return &Table{Rows: Rows{arity: arity}} }
+
+// Len is the number of live rows.
+func (t *Table) Len() int { return t.count - t.deleted }
+
+// Insert adds a row unless it is there, and returns its number.
+func (t *Table) Insert(row []term.Value) (id int, added bool) {
+	slot := t.members.reserve(&t.Rows, row)
+	if *slot != 0 && t.Live(int(*slot-1)) {
+		return int(*slot - 1), false
+	}
+	t.push(row)
+	*slot = uint32(t.count)
+	return t.count - 1, true
+}
+
+// Find returns the number of a live row.
+func (t *Table) Find(row []term.Value) (id int, found bool) {
+	id = int(t.members.find(&t.Rows, row)) - 1
+	return id, id >= 0 && t.Live(id)
+}
+
+// Delete marks a live row dead.
+func (t *Table) Delete(id int) {
+	for id>>6 >= len(t.dead) {
+		t.dead = append(t.dead, 0)
+	}
+	t.dead[id>>6] |= 1 << (id & 63)
+	t.deleted++
+}
+
+// Clone returns a table with the same rows under the same numbers.
+func (t *Table) Clone() *Table {
+	c := &Table{Rows: t.Rows, deleted: t.deleted, members: t.members.clone()}
+	c.pages, c.dead = slices.Clone(t.pages), slices.Clone(t.dead)
+	if last := len(c.pages) - 1; last >= 0 {
+		c.pages[last] = slices.Clone(c.pages[last]) // full pages never change, so they are shared
+	}
+	return c
+}
+
+// Select calls visit with each live row, oldest first, that agrees with key in
+// the given columns, until visit returns false. Other columns of key are ignored.
+func (t *Table) Select(columns Columns, key []term.Value, visit func(id int) bool) bool {
+	switch {
+	case t.count == 0:
+	case columns.Count() == t.arity:
+		id, found := t.Find(key)
+		return !found || visit(id)
+	case columns == 0:
+		for id, end := 0, t.count; id < end; id++ {
+			if t.Live(id) && !visit(id) {
+				return false
+			}
+		}
+	default:
+		index := t.Index(columns)
+		for id, last := index.Chain(&t.Rows, key); id >= 0; id = index.Next(id, last) {
+			if t.Live(id) && !visit(id) {
+				return false
+			}
+		}
+	}
+	return true
+}
