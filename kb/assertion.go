@@ -47,6 +47,8 @@ func (c *compiler) assertion(s *lang.Assertion) {
 				f.Pred.facts = newFacts(f.Pred)
 			}
 			f.Pred.facts.add(f)
+		case slices.Contains(f.Row, term.Sole):
+			c.problems.Errorf(f.Origin.Pos, "value", "a fact about the only instance cannot hold variables; name the instance, or write _ for all of them")
 		default:
 			c.generalFact(s, f)
 		}
@@ -127,9 +129,6 @@ func (cl *clause) facts(stated lang.Claim) []Fact {
 	var facts []Fact
 	for _, w := range values {
 		f := Fact{p, append(cl.terms.Args(subject), w.Value), cf * w.CF, origin}
-		if !f.Ground() && slices.Contains(f.Row, term.Sole) {
-			cl.problems.Errorf(origin.Pos, "value", "a fact about the only instance cannot hold variables; name the instance, or write _ for all of them")
-		}
 		if w.Value == term.Nil {
 			if f.CF = 1; cf < 0 {
 				cl.problems.Errorf(origin.Pos, "value", "a list cannot be denied as a whole; deny each value, as in not %s = ...", p.Name)

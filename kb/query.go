@@ -47,7 +47,7 @@ func (m *Memory) Query(e lang.Expr) (*Rule, lang.Diagnostics) {
 func (m *Memory) ReadFacts(stated lang.Claim) (facts []Fact, room bool, problems lang.Diagnostics) {
 	c := m.against()
 	facts = c.facts(stated)
-	return facts, len(c.letters) == 0 && !slices.ContainsFunc(facts, func(f Fact) bool {
+	return facts, len(facts) > 0 && len(c.letters) == 0 && !slices.ContainsFunc(facts, func(f Fact) bool {
 		return f.Pred != nil && (f.Pred.ID < 0 || f.CF != 1 && !f.Pred.Graded || !f.Pred.defined)
 	}), c.problems
 }

@@ -74,6 +74,11 @@ func (iv *Interview) Evaluator() *backward.Evaluator { return iv.open }
 // Entries returns the answers in the order given. The first is number 1.
 func (iv *Interview) Entries() []Entry { return iv.entries }
 
+// HasParked reports whether any answer is set aside.
+func (iv *Interview) HasParked() bool {
+	return len(iv.entries) > len(iv.open.Memory.Answers())
+}
+
 // Next returns the next question, or nil if no answer could change a finding.
 func (iv *Interview) Next(b *budget.Budget) (*Question, error) {
 	for {
