@@ -1,13 +1,142 @@
 package forwhy
 
 import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
 	"example.com/forwhy/explain"
 	"example.com/forwhy/inference/backward"
+	"example.com/forwhy/inference/how"
+	"example.com/forwhy/inference/whynot"
+	"example.com/forwhy/kb"
+	"example.com/forwhy/lang/term"
+	"example.com/forwhy/prob/certainty"
 )
 
-// A Proof is the answer to How, WhyNot or WhatIf.
+// A Proof is the answer to How, WhyNot or WhatIf: a graph of steps, each with its
+// certainty and its grounds. It marshals to JSON, and WriteText draws it.
 type Proof = explain.Proof
 
+// A Step is one claim of a Proof.
+type Step = explain.Step
+
+// A Style says how to draw a Proof.
+type Style = explain.Style
+
+// maxRoots is the most answers to one query that are each given a proof.
+const maxRoots = 20
+
+// How proves each answer to a query. If there is none, it explains that instead.
+func (s *Session) How(ctx context.Context, query string) (*Proof, error) {
+	p, _, err := s.prove(ctx, "how", query)
+	return p, err
+}
+
+// WhyNot explains why a query does not hold: for each rule that could have
+// concluded it the nearest miss, and the fewest changed answers that would make it hold.
+func (s *Session) WhyNot(ctx context.Context, query string) (*Proof, error) {
+	p, q, err := s.prove(ctx, "whynot", query)
+	if err != nil || p.Holds {
+		return p, err
+	}
+	if remedy := whynot.FewestChanges(s.evaluator, q); remedy != nil {
+		p.Remedy = s.remedy(remedy)
+	}
+	if err := s.evaluator.Budget.Err(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (s *Session) prove(ctx context.Context, verb, query string) (*Proof, *kb.Rule, error) {
+	q, warnings, err := s.query(query)
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := s.begin(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	answers, err := s.evaluator.Answers(q, backward.Holding)
+	if err != nil {
+		return nil, nil, s.report(err)
+	}
+	s.sortAnswers(answers)
+	p := &Proof{Verb: verb, Query: query, Holds: len(answers) > 0, More: max(len(answers)-maxRoots, 0), Warnings: warnings}
+	builder := how.New(s.evaluator, s.words())
+	for _, a := range answers[:len(answers)-p.More] {
+		p.Roots = append(p.Roots, builder.Answer(q, a))
+	}
+	if !p.Holds {
+		p.Roots = []int{builder.Failure(q)}
+	}
+	if p.Steps = builder.Steps(); b.Stopped() {
+		return nil, nil, b.Err()
+	}
+	return p, q, nil
+}
+
+func (s *Session) remedy(found *whynot.Remedy) *explain.Remedy {
+	r := &explain.Remedy{Edits: []explain.Edit{}, CF: certainty.Round(found.CF), Exhaustive: found.Exhaustive}
+	for _, a := range found.Answers {
+		e := explain.Edit{Key: s.memory.Terms.Format(a.Atom), Text: s.words().Subject(a.Pred, a.Atom), To: "unknown"}
+		if !a.Unknown {
+			e.To = s.spellAnswer(a.Pred.Param, a.Values)
+		}
+		given := s.memory.Given(a.Pred, a.Atom)
+		var now []kb.Weighted
+		for _, g := range given.Values {
+			now = append(now, g.Weighted)
+		}
+		if given.Answer != nil {
+			e.Answer, e.From = given.Answer.Number, "unknown"
+		}
+		if len(now) > 0 || given.Closed {
+			e.From = s.spellAnswer(a.Pred.Param, now)
+		}
+		r.Edits = append(r.Edits, e)
+	}
+	// Answers in the order given, then the rest.
+	slices.SortStableFunc(r.Edits, func(a, b explain.Edit) int { return cmp.Or(a.Answer, math.MaxInt32) - cmp.Or(b.Answer, math.MaxInt32) })
+	return r
+}
+
 func (s *Session) contradiction(fault *backward.Fault) error {
-	return &Contradiction{Message: fault.Message}
+	builder := how.New(s.evaluator, s.words())
+	p := &Proof{Verb: "how", Query: s.words().Claim(fault.Pred, fault.Atom, term.None), Roots: builder.Contradiction(fault)}
+	p.Steps = builder.Steps()
+	return &Contradiction{Message: fault.Message, Proof: p}
+}
+
+// A Reason is one level of the answer to "why do you ask?". Its String lays it out for reading.
+type Reason struct {
+	explain.Reason
+	// Rule is the rule that is being tried. It is the zero RuleInfo at the goal.
+	Rule RuleInfo `json:"rule,omitzero"`
+}
+
+// Why says what a question is for: first the rule that asks it, then the rule
+// that wants that rule's conclusion, and so on up to the goal.
+func (s *Session) Why(ctx context.Context, q *Question) ([]Reason, error) {
+	b, err := s.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if q.memory != s.memory || len(q.asked.Stack) == 0 {
+		return []Reason{{Reason: explain.Reason{Finding: q.Key, Effect: "It was asked before the rules or the instances changed."}}}, nil
+	}
+	open := s.interview.Evaluator()
+	open.Begin(b)
+	builder := how.New(s.evaluator, s.words())
+	var reasons []Reason
+	for _, level := range slices.Backward(q.asked.Stack) {
+		reason := Reason{Reason: builder.Reason(open, level)}
+		if level.Rule.Source != nil {
+			reason.Rule = s.ruleInfo(s.siblings(level.Rule))
+		}
+		reasons = append(reasons, reason)
+	}
+	return reasons, b.Err()
 }

@@ -9,6 +9,8 @@
 // package never calls an engine.
 package explain
 
+import "example.com/forwhy/lang"
+
 // A Proof answers how, whynot or whatif.
 type Proof struct {
 	Verb  string `json:"verb"`
@@ -25,6 +27,9 @@ type Proof struct {
 
 	Remedy  *Remedy  `json:"remedy,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
+
+	// Warnings are about the query, such as a name that nothing defines.
+	Warnings lang.Diagnostics `json:"-"`
 }
 
 // A Step is one claim with its grounds.
@@ -37,14 +42,21 @@ type Step struct {
 
 	Premises []int `json:"premises,omitempty"`
 
-	Rule     string            `json:"rule,omitempty"` // its name, if it has one
-	Place    string            `json:"place,omitempty"`
-	Factor   float64           `json:"factor,omitempty"` // the rule's own cf
-	Bindings map[string]string `json:"bindings,omitempty"`
-	Because  string            `json:"because,omitempty"`
-	Answer   int               `json:"answer,omitempty"`  // the number of the answer that it rests on
-	Working  string            `json:"working,omitempty"` // the arithmetic of its certainty
-	Note     string            `json:"note,omitempty"`
+	Rule     string    `json:"rule,omitempty"`  // its name, if it has one
+	Table    bool      `json:"table,omitempty"` // the rule is a row of a table
+	Place    string    `json:"place,omitempty"`
+	Factor   float64   `json:"factor,omitempty"` // the rule's own cf
+	Bindings []Binding `json:"bindings,omitempty"`
+	Because  string    `json:"because,omitempty"`
+	Answer   int       `json:"answer,omitempty"`  // the number of the answer that it rests on
+	Working  string    `json:"working,omitempty"` // the arithmetic of its certainty
+	Note     string    `json:"note,omitempty"`
+}
+
+// A Binding is the value of one of a rule's variables.
+type Binding struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // A Kind says what sort of grounds a Step has.
@@ -73,6 +85,7 @@ const (
 	Known      Kind = "known"
 	Comparison Kind = "comparison"
 	Aggregate  Kind = "aggregate"
+	Unjudged   Kind = "unjudged" // it needs a variable that a failing condition would have bound
 )
 
 // Miss is a rule that does not apply. Its premises are its conditions in the instance that comes nearest.

@@ -56,6 +56,8 @@ type Evaluator struct {
 	Open bool
 	// Loose, if set, picks questions that count as any answer even if they have one.
 	Loose func(atom term.Value) bool
+	// Tolerant lets the positive side of a contradiction stand, so that its proof can be rebuilt.
+	Tolerant bool
 	// Trace, if set, is told of each step.
 	Trace func(Event)
 

@@ -178,7 +178,9 @@ func (e *Evaluator) reassess(t *table, i int) {
 	if against.Lo < 1 || n.raised.Hi == 1 {
 		grade.Hi = max(grade.Hi, n.raised.Hi)
 	}
-	if (n.evidence.Clashes() || against.Lo == 1 && n.raised.Lo == 1) && e.fault == nil {
+	if clash := n.evidence.Clashes() || against.Lo == 1 && n.raised.Lo == 1; clash && e.Tolerant {
+		grade = certainty.Yes
+	} else if clash && e.fault == nil {
 		e.fault = e.contradiction(t, t.keys[i], t.keys[i])
 	}
 	if t.run != nil && t.run.excludes(t, t.keys[i], grade) {

@@ -102,6 +102,9 @@ func (e *Evaluator) exclude(t *table) (certain term.Value, changed bool) {
 		if grade.Hi == 1 && !value.IsGround() {
 			possible++ // it stands for many
 		}
+		if grade.Lo == 1 && certain != term.None && e.Tolerant {
+			return term.None, false
+		}
 		if grade.Lo == 1 && certain != term.None && e.fault == nil {
 			e.fault = e.contradiction(t, certain, value)
 		}
