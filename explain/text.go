@@ -221,6 +221,7 @@ func (s *Step) source() string {
 		parts = []string{"by " + s.Citation(), s.Place}
 	case s.Kind == Rule:
 		parts = []string{"by " + s.Citation()}
+	case s.Kind == Miss && s.Rule == "":
 	case s.Kind == Fact:
 		parts = []string{"stated", s.Place}
 	case s.Answer > 0:
@@ -266,7 +267,11 @@ func (d *drawing) changes() {
 		width = max(width, (&line{text: c.Text}).width())
 	}
 	for _, c := range d.proof.Changes {
-		text := fmt.Sprintf("%-*s  %s → %s", min(width, 60), c.Text, Certainty(c.Before), Certainty(c.After))
+		from, to := Certainty(c.Before), Certainty(c.After)
+		if c.Before*c.After == -1 {
+			from, to = choose(c.Before > 0, "yes", "no"), choose(c.After > 0, "yes", "no")
+		}
+		text := fmt.Sprintf("%-*s  %s → %s", min(width, 60), c.Text, from, to)
 		d.page.add(line{indent: "  ", text: text, note: strings.Join(c.Reasons, "; ")})
 	}
 	if d.proof.More > 0 {

@@ -13,7 +13,7 @@ type Words struct {
 	Memory *kb.Memory
 	// Param returns the values that a text shows for a parameter. It may be nil.
 	Param func(p *kb.Predicate, atom term.Value) []term.Value
-	// Name spells an unbound variable. If it is nil, they are all _.
+	// Name spells an unbound variable. If it is nil, one that occurs once is _ and the others are numbered.
 	Name func(slot int) string
 }
 
@@ -25,7 +25,15 @@ func (w Words) name(slot int) string {
 }
 
 // Term spells a term in the language.
-func (w Words) Term(v term.Value) string { return w.Memory.Terms.FormatWith(v, w.name) }
+func (w Words) Term(v term.Value) string {
+	terms := w.Memory.Terms
+	if w.Name != nil || v.IsGround() {
+		return terms.FormatWith(v, w.Name)
+	}
+	uses := make([]int, terms.Variables(v))
+	terms.EachVariable(v, func(slot int) { uses[slot]++ })
+	return terms.FormatWith(v, func(slot int) string { return choose(uses[slot] > 1, "?_"+strconv.Itoa(slot+1), "_") })
+}
 
 // Plain spells a term for a sentence.
 func (w Words) Plain(v term.Value) string {

@@ -50,7 +50,7 @@ func (b *Builder) noteQuestion(s *explain.Step, c claim) {
 		}
 	case c.pred.Context != nil:
 	case !c.pred.Defined():
-		s.Note = "nothing defines " + c.pred.Signature()
+		s.Note = "nothing defines it"
 	case param == nil && len(c.pred.Rules) == 0 && len(c.pred.Sayings) > 0 && c.atom.IsGround():
 		s.Note = "there is no such fact"
 	}
@@ -138,10 +138,7 @@ func (b *Builder) miss(c claim, at backward.Site) int {
 		}
 	}
 	b.failureSteps += 1 + len(premises)
-	if s.Text = "a rule"; at.Rule.Name != "" {
-		s.Text = at.Rule.Label()
-	}
-	switch s.Text += " does not apply"; {
+	switch s.Text = at.Rule.Label() + " does not apply"; {
 	case holding == 1:
 		s.Text += fmt.Sprintf(": 1 of its %d conditions holds", len(premises))
 	case holding > 1:

@@ -109,6 +109,17 @@ func (c scale) value(point float64) term.Value {
 	return term.Nil
 }
 
+// origin is where a number or a date stands now or, if it is unknown, zero or today.
+func (s *search) origin(line scale, p *kb.Predicate, question term.Value) float64 {
+	if now := s.session.Values(p, question); len(now) > 0 {
+		return line.point(now[0].Value)
+	}
+	if line.dates {
+		return line.point(s.session.Memory.Today)
+	}
+	return 0
+}
+
 // samples returns values for a number, a date or a text: those that its rules
 // mention and their neighbours, then ever larger steps from where it stands.
 func (s *search) samples(p *kb.Predicate, question term.Value) []term.Value {
@@ -121,12 +132,7 @@ func (s *search) samples(p *kb.Predicate, question term.Value) []term.Value {
 				values = append(values, line.value(line.point(v)+1), line.value(line.point(v)-1))
 			}
 		}
-		from := 0.0
-		if now := s.current(p, question); len(now) > 0 {
-			from = line.point(now[0])
-		} else if line.dates {
-			from = line.point(m.Today)
-		}
+		from := s.origin(line, p, question)
 		values = append(values, p.Param.Min, p.Param.Max, line.value(from))
 		for step := 1.0; step < 1e10; step *= 2 {
 			values = append(values, line.value(math.Round(from+step)), line.value(math.Round(from-step)))
@@ -160,12 +166,12 @@ func (s *search) mentioned(p *kb.Predicate) []term.Value {
 // refine moves each number and date of a remedy, by bisection, as near to its present value as will still do.
 func (s *search) refine(r *Remedy) *Remedy {
 	for i, a := range r.Answers {
-		now, kind := s.current(a.Pred, a.Atom), a.Pred.Param.Kind
-		if len(now) == 0 || a.Unknown || kind != lang.NumberType && kind != lang.IntegerType && kind != lang.DateType {
+		kind := a.Pred.Param.Kind
+		if a.Unknown || kind != lang.NumberType && kind != lang.IntegerType && kind != lang.DateType {
 			continue
 		}
 		line := scale{s.session.Memory.Terms, kind == lang.DateType}
-		fails, works := line.point(now[0]), line.point(a.Values[0].Value)
+		fails, works := s.origin(line, a.Pred, a.Atom), line.point(a.Values[0].Value)
 		grain := 1.0
 		if fails != math.Trunc(fails) || works != math.Trunc(works) {
 			grain = 100
@@ -177,7 +183,7 @@ func (s *search) refine(r *Remedy) *Remedy {
 			}
 			trial := slices.Clone(r.Answers)
 			trial[i] = answer(a.Pred, a.Atom, line.value(middle))
-			if cf, _ := s.try(trial, nil); cf > 0 {
+			if cf, _ := s.try(trial, nil); cf > 0 && a.Pred.Param.Takes(line.terms, line.value(middle)) {
 				r.Answers, r.CF, works = trial, cf, middle
 			} else {
 				fails = middle
