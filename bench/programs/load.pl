@@ -1,0 +1,1 @@
+answer(X-Y) :- edge(X, Y).

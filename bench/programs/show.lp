@@ -1,0 +1,1 @@
+#show answers/1.
