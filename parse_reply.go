@@ -259,7 +259,7 @@ func (r replyReader) number(text string) (Reply, error) {
 	case plainNumber().MatchString(digits):
 	case twoWayNumber().MatchString(digits):
 		return Reply{}, misreplyf("The comma in %s could mark thousands or decimals. Type %s or %s.",
-			text, strings.Replace(text, ",", "", 1), strings.Replace(text, ",", ".", 1))
+			text, strings.Replace(text, ",", "", 1), strings.TrimSuffix(strings.TrimRight(strings.Replace(text, ",", ".", 1), "0"), "."))
 	case groupedNumber().MatchString(digits):
 		digits = strings.NewReplacer(",", "", " ", "", "_", "", "'", "").Replace(digits)
 	case commaNumber().MatchString(digits):

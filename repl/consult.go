@@ -90,6 +90,8 @@ func (s *shell) pose(q *forwhy.Question, revising bool, record func(forwhy.Reply
 	for !s.moved {
 		line, err := s.read(answerPrompt)
 		switch {
+		case errors.Is(err, io.EOF) && s.interactive:
+			return errLeft
 		case errors.Is(err, io.EOF):
 			return fmt.Errorf("the input ended at question %d, so %w; --batch takes what is unanswered as unknown", q.Number, errLeft)
 		case errors.Is(err, errInterrupted) && s.interactive && (!s.oneShot || s.dialogue == s.out):
@@ -113,13 +115,17 @@ func (s *shell) pose(q *forwhy.Question, revising bool, record func(forwhy.Reply
 func (s *shell) reply(q *forwhy.Question, line string, record func(forwhy.Reply) error) bool {
 	line = strings.TrimSpace(line)
 	r, err := q.Parse(line)
+	word, forced := strings.CutPrefix(line, ":")
+	if name, _ := cutVerb(word); forced && name != "" && !strings.EqualFold(word, "unknown") && !q.IsValue(line) {
+		err = fmt.Errorf("there is no command %s", name) // and it must not pass for a text
+	}
 	if err == nil {
 		err = record(r)
 	}
 	s.dialogue.indented(replyMargin, func() {
 		if err != nil {
 			s.dialogue.linef("%s", red(sentence(err.Error())))
-			if near, ok := lang.Nearest(line, verbsAt(atQuestion)); ok && !strings.Contains(err.Error(), "Did you mean") {
+			if near, ok := lang.Nearest(word, verbsAt(atQuestion)); ok && !strings.Contains(err.Error(), "Did you mean") {
 				s.dialogue.linef("For the command, type %s.", near)
 			}
 		} else if place, err := strconv.Atoi(line); err == nil && 1 <= place && place <= len(q.Choices) && !slices.Contains(q.Choices, line) {

@@ -64,7 +64,7 @@ func (s *shell) why(c call) (result, error) {
 			return
 		}
 		if aside && level == 0 {
-			p.linef("About question %d: %s", q.Number, q.Text)
+			p.linef("About question %d: %s  %s", q.Number, q.Text, faint("(For a finding, use how.)"))
 		}
 		p.linef("%s", strings.TrimSuffix(reasons[level].String(), "\n"))
 	}}, nil

@@ -14,7 +14,7 @@ import (
 // A Flag is an option of a command, the same on the command line and at the prompt.
 type Flag struct {
 	Name string
-	// Value names what the flag takes. It is empty for a switch.
+	// Value names what the flag takes, as Help does. It is empty for a switch.
 	Value string
 	Help  string
 
@@ -37,13 +37,13 @@ var (
 	batchFlag = switchFlag("batch", "ask nothing: take unanswered questions as unknown", func(o *options) *bool { return &o.batch })
 	countFlag = switchFlag("count", "print only the number of answers", func(o *options) *bool { return &o.count })
 
-	depthFlag = Flag{"depth", "N", "fold the proof below this many levels", func(o *options, value string) (err error) {
+	depthFlag = Flag{"depth", "N", "fold the proof below N levels", func(o *options, value string) (err error) {
 		if o.depth, err = strconv.Atoi(value); err != nil || o.depth < 0 {
 			return errors.New("a number of levels")
 		}
 		return nil
 	}}
-	formatFlag = Flag{"format", "text|json", "how to write the proof", func(o *options, value string) error {
+	formatFlag = Flag{"format", "text|json", "write the proof as text|json", func(o *options, value string) error {
 		if value != "text" && value != "json" {
 			return errors.New("text or json")
 		}

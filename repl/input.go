@@ -53,9 +53,7 @@ type lineRead struct {
 }
 
 func (in *plainInput) read(ctx context.Context, prompt string) (string, error) {
-	if in.prompts != nil {
-		_, _ = io.WriteString(in.prompts, prompt) // the line can be typed without it
-	}
+	in.show(prompt)
 	if in.pending == nil {
 		done := make(chan lineRead, 1)
 		in.pending = done
@@ -66,10 +64,19 @@ func (in *plainInput) read(ctx context.Context, prompt string) (string, error) {
 	}
 	select {
 	case <-ctx.Done():
+		in.show("\n")
 		return "", errInterrupted
 	case r := <-in.pending:
-		in.pending = nil
+		if in.pending = nil; errors.Is(r.err, io.EOF) {
+			in.show("\n")
+		}
 		return r.line, r.err
+	}
+}
+
+func (in *plainInput) show(text string) {
+	if in.prompts != nil {
+		_, _ = io.WriteString(in.prompts, text) // a line can be typed without it
 	}
 }
 

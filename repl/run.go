@@ -13,8 +13,9 @@ import (
 // A Console is where the program is run.
 type Console struct {
 	In, Out, Err *os.File
-	// Interrupts delivers Ctrl-C. It may be nil.
+	// Interrupts delivers Ctrl-C. Exit ends the program, when work goes on in spite of that.
 	Interrupts <-chan os.Signal
+	Exit       func(Status)
 }
 
 // An Invocation is a command line.

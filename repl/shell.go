@@ -1,12 +1,10 @@
 package repl
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
 	"example.com/forwhy"
 	"example.com/forwhy/lang"
@@ -31,10 +29,7 @@ type shell struct {
 	out, errs *printer
 	dialogue  *printer // for questions and echoes, which --json keeps off standard output
 
-	ctx      context.Context // of the command that is running
-	cancelMu sync.Mutex
-	cancel   context.CancelFunc
-	closed   chan struct{}
+	interruption
 }
 
 const (
@@ -44,34 +39,11 @@ const (
 )
 
 func newShell(con Console) *shell {
-	s := &shell{console: con, interactive: isTerminal(con.In), screen: newScreen(), closed: make(chan struct{})}
+	s := &shell{console: con, interactive: isTerminal(con.In), screen: newScreen()}
 	s.out, s.errs = s.screen.printer(con.Out), s.screen.printer(con.Err)
-	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.directDialogue(false)
-	go s.watchInterrupts()
+	s.watch(con)
 	return s
-}
-
-func (s *shell) watchInterrupts() {
-	for {
-		select {
-		case <-s.closed:
-			return
-		case <-s.console.Interrupts:
-			s.cancelMu.Lock()
-			s.cancel()
-			s.cancelMu.Unlock()
-		}
-	}
-}
-
-// rearm lets a person carry on after Ctrl-C. With piped input there is nobody to, so it ends the run.
-func (s *shell) rearm() {
-	if s.interactive && s.ctx.Err() != nil {
-		s.cancelMu.Lock()
-		defer s.cancelMu.Unlock()
-		s.ctx, s.cancel = context.WithCancel(context.Background())
-	}
 }
 
 func (s *shell) over() bool {
@@ -149,8 +121,10 @@ func titleOf(known *forwhy.KnowledgeBase) string {
 func (s *shell) converse() {
 	for !s.over() {
 		if s.interactive {
-			s.status = Answered // the person has seen the error, and dealt with it
+			s.status = Answered                                    // the person has seen the error, and dealt with it
+			s.dialogue.filled = s.dialogue.filled || s.errs.filled // they share the terminal
 			s.dialogue.gap()
+			s.errs.filled = false
 		}
 		switch line, err := s.read(commandPrompt); {
 		case err == nil:
@@ -259,8 +233,7 @@ func (s *shell) show(p *printer, r result, asJSON bool) {
 }
 
 // note is the result of a command that has only a sentence to say.
-func note(format string, args ...any) result {
-	text := fmt.Sprintf(format, args...)
+func note(text string) result {
 	return result{value: map[string]string{"note": text}, text: func(p *printer) { p.linef("%s", text) }}
 }
 

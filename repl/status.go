@@ -21,7 +21,7 @@ const (
 
 var (
 	errInterrupted = errors.New("interrupted")
-	errPaused      = errors.New("the consultation is paused; type consult to go on with it")
+	errPaused      = errors.New("the consultation is paused; type consult to go on")
 	errLeft        = errors.New("the consultation was left unfinished")
 )
 

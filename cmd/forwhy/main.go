@@ -21,7 +21,7 @@ import (
 func main() {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
-	console := repl.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Interrupts: interrupts}
+	console := repl.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Interrupts: interrupts, Exit: exit}
 
 	status := repl.Answered
 	root := rootCommand(func(inv repl.Invocation) { status = console.Run(inv) })
@@ -29,8 +29,10 @@ func main() {
 		err = fmt.Errorf("%w; see %s --help", err, failed.CommandPath())
 		status = console.Refuse(err, slices.Contains(os.Args, "--"+repl.JSONFlag.Name))
 	}
-	os.Exit(int(status))
+	exit(status)
 }
+
+func exit(status repl.Status) { os.Exit(int(status)) }
 
 func rootCommand(run func(repl.Invocation)) *cobra.Command {
 	cobra.EnableCommandSorting = false
@@ -64,7 +66,7 @@ func wire(command *cobra.Command, verb *repl.Command, flags []repl.Flag, run fun
 		if f.Value == "" {
 			set.Bool(f.Name, false, f.Help)
 		} else {
-			set.String(f.Name, "", f.Help+" (`"+f.Value+"`)")
+			set.String(f.Name, "", strings.Replace(f.Help, f.Value, "`"+f.Value+"`", 1))
 		}
 	}
 	command.Args = cobra.ArbitraryArgs
