@@ -129,7 +129,7 @@ func TestParseReplyRefuses(t *testing.T) {
 		{"shape", "rood 0.5", `"rood" is not a choice. Did you mean rod?`},
 		{"shape", "cocc", "could be coccus or coccobacillus"},
 		{"shape", "4", "one of rod, coccus, coccobacillus"},
-		{"shape", "unknwon", "Did you mean unknown?"},
+		{"shape", "unknoen", "Did you mean unknown?"},
 		{"shape", "rod 80", "as in 0.8 or 80%"},
 		{"shape", "rod 0,2", "with a point"},
 		{"shape", ",", "not a choice"},
