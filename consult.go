@@ -91,10 +91,14 @@ func (s *Session) Answers() []Exchange {
 }
 
 // Back takes back the last answer, and reports whether there was one.
-func (s *Session) Back() bool { return s.interview.Back() }
+func (s *Session) Back() bool {
+	given := len(s.interview.Entries())
+	s.interview.Rewind(max(given-1, 0))
+	return given > 0
+}
 
 // Restart takes back every answer. What was told is kept.
-func (s *Session) Restart() { s.interview.Restart() }
+func (s *Session) Restart() { s.interview.Rewind(0) }
 
 // Change replaces the answer with the given number. The other answers are kept
 // and are not asked for again, except those about an instance that no longer exists.

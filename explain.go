@@ -120,18 +120,26 @@ type Reason struct {
 // Why says what a question is for: first the rule that asks it, then the rule
 // that wants that rule's conclusion, and so on up to the goal.
 func (s *Session) Why(ctx context.Context, q *Question) ([]Reason, error) {
+	asked, current := q.asked, q.memory == s.memory
+	if q.Number <= len(s.interview.Entries()) {
+		// An earlier question is explained by what was known when it was asked.
+		s = s.fork()
+		s.interview.Rewind(q.Number - 1)
+	}
 	b, err := s.begin(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if q.memory != s.memory || len(q.asked.Stack) == 0 {
-		return []Reason{{Reason: explain.Reason{Finding: q.Key, Effect: "It was asked before the rules or the instances changed."}}}, nil
+	if !current || len(asked.Stack) == 0 {
+		if asked, _ = s.interview.Next(b); asked == nil || asked.Atom != q.asked.Atom {
+			return []Reason{{Reason: explain.Reason{Finding: "nothing by it now", Effect: "It was asked before the rules changed."}}}, b.Err()
+		}
 	}
 	open := s.interview.Evaluator()
 	open.Begin(b)
 	builder := how.New(s.evaluator, s.words())
 	var reasons []Reason
-	for _, level := range slices.Backward(q.asked.Stack) {
+	for _, level := range slices.Backward(asked.Stack) {
 		reason := Reason{Reason: builder.Reason(open, level)}
 		if level.Rule.Source != nil {
 			reason.Rule = s.ruleInfo(s.siblings(level.Rule))

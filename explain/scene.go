@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/forwhy/kb"
+	"example.com/forwhy/kb/builtin"
 	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/term"
 )
@@ -70,7 +71,11 @@ func (s Scene) Because() string { return s.Fill(s.rule.Because, s.values) }
 
 // Conclusion words the head of the rule.
 func (s Scene) Conclusion(so bool) string {
-	return s.Atom(s.rule.Pred, s.Value(s.rule.Head), s.Value(s.rule.Value), so)
+	atom, value := s.Value(s.rule.Head), s.Value(s.rule.Value)
+	if so {
+		return s.Clause(s.rule.Pred, atom, value)
+	}
+	return s.Atom(s.rule.Pred, atom, value, false)
 }
 
 // Shown lists the conjuncts of c that its author wrote.
@@ -137,6 +142,9 @@ func (s Scene) Topic(c *kb.Cond) string {
 	if c.Kind == kb.Atom && c.Pred.Param != nil && (c.Value == term.None || !s.Value(c.Value).IsGround()) {
 		return s.Subject(c.Pred, s.Value(c.Atom))
 	}
+	if c.Kind == kb.Atom {
+		return "whether " + s.Clause(c.Pred, s.Value(c.Atom), s.Value(c.Value))
+	}
 	return "whether " + s.operand(c)
 }
 
@@ -173,19 +181,29 @@ func (s Scene) join(conds []*kb.Cond, word, empty string) string {
 	return strings.Join(parts, " "+word+" ")
 }
 
+var aggregates = map[builtin.Aggregator]string{
+	builtin.Sum: "the total", builtin.Least: "the least", builtin.Greatest: "the greatest", builtin.Mean: "the mean",
+}
+
 func (s Scene) aggregate(c *kb.Cond) string {
-	inner := s.Source()
-	inner.Name = func(slot int) string {
-		if c.Atom.IsVariable() && slot == c.Atom.Slot() {
-			return s.rule.Vars[slot].Name
-		}
-		return s.Source().Name(slot)
-	}
-	text := inner.Condition(c.Args[0])
+	of, body := "", c.Args[0]
 	if c.Atom != term.None {
-		text = inner.Term(s.Value(c.Atom)) + " for " + text
+		of = s.Term(s.Value(c.Atom))
 	}
-	return c.Aggregator.String() + "(" + text + ")"
+	for _, arg := range body.Args {
+		if arg.Hoisted && arg.Left.Term == c.Atom {
+			of = s.Expr(arg.Right, false)
+		}
+	}
+	switch {
+	case s.source && of == "":
+		return "count(" + s.Condition(body) + ")"
+	case s.source:
+		return c.Aggregator.String() + "(" + of + " for " + s.Condition(body) + ")"
+	case of == "":
+		return "the count of (" + s.Condition(body) + ")"
+	}
+	return aggregates[c.Aggregator] + " of (" + of + " where " + s.Condition(body) + ")"
 }
 
 // Expr spells arithmetic. With filled, parameters, aggregates and today are shown by their values where those are known.

@@ -92,30 +92,40 @@ func (d *drawing) trees() {
 
 // essence skips the steps that add nothing to the one beneath them.
 func (p *Proof) essence(s *Step) *Step {
-	for len(s.Premises) == 1 {
-		only := &p.Steps[s.Premises[0]]
-		if s.Kind != And && s.Kind != Or && (s.Kind != Not || only.CF != -1 || only.Kind == Or || only.Kind == And) {
-			break
-		}
-		s = only
+	for len(s.Premises) == 1 && s.repeats(&p.Steps[s.Premises[0]]) {
+		s = &p.Steps[s.Premises[0]]
 	}
 	return s
 }
 
-// open returns the premises to draw beneath a step, and the step to cite beside it.
-func (p *Proof) open(s *Step) (premises []int, source *Step) {
-	if len(s.Premises) == 1 && (s.Kind == Excluded || s.Kind == Not || s.Kind == Known) {
-		if only := &p.Steps[s.Premises[0]]; len(only.Premises) == 0 && (only.CF == 1 || only.CF == -1) && only.Kind != Comparison {
-			return nil, only
-		}
+func (s *Step) repeats(only *Step) bool {
+	switch s.Kind {
+	case And, Or:
+		return true
+	case Not:
+		// A negation that fails is best told by what is so instead.
+		return !certainty.Holds(s.CF) || only.CF == -1 && only.Kind != Or && only.Kind != And
 	}
-	return s.Premises, s
+	return s.Kind == Comparison && s.Text == only.Text
+}
+
+// open returns the premises to draw beneath a step, and the note to put beside it.
+func (p *Proof) open(s *Step) (premises []int, note string) {
+	if len(s.Premises) != 1 {
+		return s.Premises, s.source()
+	}
+	only := p.essence(&p.Steps[s.Premises[0]])
+	restates := s.Kind == Excluded || s.Kind == Not || s.Kind == Known || s.Kind == Unless && s.CF > 0
+	if !restates || len(only.Premises) > 0 || only.Kind == Comparison {
+		return s.Premises, s.source()
+	}
+	return nil, strings.Trim(s.source()+"; "+only.source(), "; ")
 }
 
 func (d *drawing) tree(at place, first, rest string, level int) {
 	s := d.proof.essence(at.step)
-	premises, source := d.proof.open(s)
-	l := line{indent: first, text: s.headline(at.parent), note: source.source()}
+	premises, note := d.proof.open(s)
+	l := line{indent: first, text: s.headline(at.parent), note: note}
 	if at.parent != nil && at.parent.lists() {
 		l.mark = markOf(at.step.CF)
 	}
@@ -152,7 +162,9 @@ func (d *drawing) tree(at place, first, rest string, level int) {
 }
 
 // lists reports whether some of the step's premises may hold and others not, so that each needs a mark.
-func (s *Step) lists() bool { return s.Kind == Miss || s.Kind == And && !certainty.Holds(s.CF) }
+func (s *Step) lists() bool {
+	return s.Kind == Miss || (s.Kind == And || s.Kind == Or) && !certainty.Holds(s.CF)
+}
 
 func markOf(cf float64) string {
 	switch {

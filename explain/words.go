@@ -69,7 +69,7 @@ func (w Words) Subject(p *kb.Predicate, atom term.Value) string {
 	case p.Param == nil:
 		return w.Atom(p, atom, term.None, true)
 	case p.Param.IsYesNo():
-		return "whether " + w.Atom(p, atom, term.Yes, true)
+		return "whether " + w.Clause(p, atom, term.Yes)
 	case p.Param.Means != nil:
 		return w.Fill(p.Param.Means, args)
 	case len(args) == 0:
@@ -119,6 +119,12 @@ func (w Words) Atom(p *kb.Predicate, atom, value term.Value, so bool) string {
 		text = w.Fill(p.Param.Means, w.Memory.Terms.Args(atom))
 	}
 	return choose(so, "", "it is not so that ") + text
+}
+
+// Clause is Atom for the middle of a sentence, where an atom with no wording needs a verb.
+func (w Words) Clause(p *kb.Predicate, atom, value term.Value) string {
+	text := w.Atom(p, atom, value, true)
+	return text + choose(text == w.Term(atom), " holds", "")
 }
 
 func choose(so bool, yes, no string) string {

@@ -16,6 +16,9 @@ type report struct {
 
 func (s *shell) findings(provisional bool) (result, error) {
 	outcome, err := s.session.Findings(s.ctx)
+	if provisional && err == nil {
+		outcome.Advice = []string{} // it may rest on what has simply not been asked yet
+	}
 	r := report{outcome, provisional}
 	return result{value: r, text: r.write}, err
 }

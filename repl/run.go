@@ -69,7 +69,7 @@ func (s *shell) start(inv Invocation) {
 	// A consultation is worth staying for, if only to take back the answer that led to an error.
 	begun := err == nil || errors.Is(err, errPaused) || s.stage != unstarted && len(s.session.Answers()) > 0
 	if c.Name == "consult" && !c.batch && !c.json && begun && !s.over() {
-		s.oneShot = false
+		s.oneShot, s.surplus = false, !s.interactive && s.stage == finished
 		s.converse()
 	}
 }

@@ -16,6 +16,7 @@ type shell struct {
 	defaults options
 	status   Status
 	oneShot  bool // the command that is running is the program's only one
+	surplus  bool // piped lines that follow may be answers which the consultation did not need
 	tracing  bool
 	consultation
 
@@ -142,6 +143,12 @@ func (s *shell) obey(line string) {
 		return
 	}
 	command, rest, err := classify(line)
+	if s.surplus && command == nil && !lang.Complete(line) {
+		s.errs.linef("The consultation needed no more answers, so the input from %q on was not read.", line)
+		s.quitting = true
+		return
+	}
+	s.surplus = false
 	c := call{options: s.defaults}
 	if command != nil {
 		c, err = s.parseCall(command, rest)

@@ -7,17 +7,8 @@ import (
 	"example.com/forwhy/lang/term"
 )
 
-// Back takes back the last answer, and reports whether there was one.
-func (iv *Interview) Back() bool {
-	if len(iv.entries) == 0 {
-		return false
-	}
-	iv.commit(iv.entries[:len(iv.entries)-1])
-	return true
-}
-
-// Restart takes back every answer.
-func (iv *Interview) Restart() { iv.commit(nil) }
+// Rewind takes back all but the first n answers.
+func (iv *Interview) Rewind(n int) { iv.commit(iv.entries[:n]) }
 
 // Withdraw takes back the answer about an atom, and reports whether there was one.
 func (iv *Interview) Withdraw(atom term.Value) bool {

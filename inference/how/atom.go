@@ -20,6 +20,9 @@ func (b *Builder) step(kind explain.Kind, c claim, cf float64) explain.Step {
 	if s.Text = s.Claim; c.pred.Param != nil || c.pred.Context != nil || len(c.pred.Sayings) > 0 || cf == -1 {
 		s.Text = b.words.Atom(c.pred, c.atom, c.value, cf != -1)
 	}
+	if -1 < cf && cf < 0 {
+		s.Text = "there is evidence against the claim that " + s.Text
+	}
 	return s
 }
 

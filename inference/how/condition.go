@@ -66,9 +66,7 @@ func (b *Builder) condition(at backward.Site, c *kb.Cond) int {
 	s.Premises = []int{b.condition(at, arg)}
 	switch {
 	case c.Kind == kb.Not:
-		if s.Kind = explain.Not; !certainty.Holds(s.CF) {
-			s.Text = "it is needed that " + s.Text
-		}
+		s.Kind = explain.Not
 	case c.Kind == kb.Known:
 		if s.Kind = explain.Known; s.CF < 0 {
 			s.Text = scene.Topic(arg) + " is not known"
@@ -130,7 +128,19 @@ func (b *Builder) whole(c claim) int {
 	if held := b.e.Values(c.pred, c.atom); len(held) > 0 {
 		return b.atom(claim{c.pred, c.atom, held[0].Value}, true)
 	}
-	return b.unsupported(claim{c.pred, c.atom, term.Variable(0)}, 0)
+	return b.lacking(claim{c.pred, c.atom, term.Variable(0)}, 0)
+}
+
+// lacking returns the step for an atom with variables that has no solution, or a parameter that has no value.
+func (b *Builder) lacking(c claim, cf float64) int {
+	id, ok := b.built[c]
+	if ok && b.steps[id].CF == certainty.Round(cf) {
+		return id
+	}
+	if id = b.unsupported(c, cf); b.steps[id].Note != noteCircular && !ok {
+		b.built[c] = id
+	}
+	return id
 }
 
 // failed returns the step for an atom, an "and" or an "or" that does not hold.
@@ -143,9 +153,7 @@ func (b *Builder) failed(at backward.Site, c, planned *kb.Cond) (id int) {
 		for _, branch := range c.Args[:min(len(c.Args), maxListed)] {
 			ids = append(ids, b.condition(at, branch))
 		}
-		id = b.junction(explain.Or, at, c, ids)
-		b.steps[id].CF = certainty.Round(b.e.Best(at, c, backward.Exact).Lo)
-		return id
+		return b.junction(explain.Or, at, c, ids)
 	}
 	bindings, _ := whynot.Nearest(b.e, at, planned)
 	if bindings == nil {
@@ -166,7 +174,7 @@ func (b *Builder) failedAtom(at backward.Site, c *kb.Cond) int {
 	case k.atom.IsGround() && k.value.IsGround():
 		return b.atom(k, false)
 	}
-	return b.unsupported(k, cf)
+	return b.lacking(k, cf)
 }
 
 func (b *Builder) junction(kind explain.Kind, at backward.Site, c *kb.Cond, premises []int) int {
@@ -178,15 +186,20 @@ func (b *Builder) junction(kind explain.Kind, at backward.Site, c *kb.Cond, prem
 	for _, id := range premises {
 		s.CF = min(s.CF, b.steps[id].CF)
 	}
-	switch holds := certainty.Holds(s.CF); {
-	case holds && kind == explain.And:
-		s.Text = "all of these hold"
-	case kind == explain.And:
-		s.Text = "not all of these hold"
-	case holds && len(premises) == 1:
+	if kind == explain.Or {
+		s.CF = b.e.Best(at, c, backward.Exact).Lo
+	}
+	switch some := map[explain.Kind]string{explain.And: "all of these hold", explain.Or: "any of these holds"}[kind]; {
+	case certainty.Holds(s.CF) && kind == explain.Or:
 		s.Text = scene.Condition(c)
-	default:
+	case certainty.Holds(s.CF):
+		s.Text = some
+	case !certainty.False(s.CF):
+		s.Text = "it is not known whether " + some
+	case kind == explain.Or:
 		s.Text = "none of these holds"
+	default:
+		s.Text = "not " + some
 	}
 	return b.add(s)
 }
@@ -229,13 +242,20 @@ func (b *Builder) comparison(at backward.Site, c *kb.Cond) (id int) {
 			id = b.unjudged(s)
 			return
 		}
-		if cf < 0 {
-			s.Text += " is false"
-		} else if !found {
-			s.Text += " cannot be judged"
-		}
 		for _, read := range c.Args {
 			s.Premises = append(s.Premises, b.read(at, read))
+		}
+		switch english := b.scene(at); {
+		case !found && c.Hoisted:
+			s.Text = english.Expr(c.Right, false) + " cannot be worked out"
+		case !found && cf == 0:
+			s.Text = "it is not known whether " + english.Condition(c)
+		case !found:
+			s.Text = english.Denial(c)
+		case cf < 0:
+			s.Text += " is false"
+		case c.Op == lang.Equal && c.Left.IsTerm() && c.Right.IsTerm() && len(c.Args) == 1:
+			s.Text = b.steps[s.Premises[0]].Text // it only gives a name to that value
 		}
 		id = b.add(s)
 	})
@@ -283,15 +303,14 @@ func (b *Builder) read(at backward.Site, c *kb.Cond) int {
 		members, holding = append(members, b.snapshot(at)), append(holding, certainty.Holds(grade.Lo))
 		return true
 	})
+	s.Text = b.scene(at).Condition(c)
 	switch value := scene.Value(c.Value); {
 	case value.IsGround():
-		s.Text, s.Claim = s.Claim+" is "+scene.Term(value), s.Claim+" = "+scene.Term(value)
+		s.Text, s.Claim = s.Text+" is "+scene.Term(value), s.Claim+" = "+scene.Term(value)
 	case !certainty.Holds(s.CF):
-		s.Text, s.CF = s.Claim+" is unknown", 0
+		s.Text, s.CF = s.Text+" is unknown", 0
 	case !slices.Contains(holding, true):
-		s.Text = s.Claim + " is over nothing"
-	default:
-		s.Text = s.Claim
+		s.Text += " is over nothing"
 	}
 	for _, member := range members[:min(len(members), maxListed)] {
 		b.restored(at.Rule, member, func(at backward.Site) { s.Premises = append(s.Premises, b.condition(at, c.Args[0])) })

@@ -20,7 +20,7 @@ const maxFailureSteps = 2000
 // unsupported returns the step for a claim that has no evidence. Its atom may hold variables.
 func (b *Builder) unsupported(c claim, cf float64) int {
 	s := b.step(explain.Absent, c, cf)
-	switch so := b.words.Atom(c.pred, c.atom, c.value, true); {
+	switch so := b.words.Clause(c.pred, c.atom, c.value); {
 	case c.pred.Param != nil && !c.value.IsGround() && !certainty.False(cf):
 		s.Kind, s.Text = explain.Unknown, b.words.Subject(c.pred, c.atom)+" is unknown"
 	case !certainty.False(cf):
@@ -109,6 +109,9 @@ func (b *Builder) misses(c claim, s *explain.Step) []int {
 	var ids []int
 	for _, m := range found[:min(len(found), maxListed)] {
 		b.restored(m.rule, m.bindings, func(at backward.Site) { ids = append(ids, b.miss(c, at)) })
+		if m.rule.Kind == kb.TableRow && !c.value.IsGround() && !certainty.False(b.steps[ids[len(ids)-1]].CF) {
+			break // no later row can apply while this one may
+		}
 	}
 	return ids
 }
@@ -125,7 +128,9 @@ func (b *Builder) nearest(c claim) (found []miss, fitting int) {
 		}
 		b.e.Bindings.Undo(mark)
 	}
-	slices.SortStableFunc(found, func(x, y miss) int { return x.failing - y.failing })
+	if !slices.ContainsFunc(found, func(m miss) bool { return m.rule.Kind == kb.TableRow }) {
+		slices.SortStableFunc(found, func(x, y miss) int { return x.failing - y.failing })
+	}
 	return found, fitting
 }
 

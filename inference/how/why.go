@@ -33,8 +33,17 @@ func (b *Builder) Reason(open *backward.Evaluator, level consult.Level) explain.
 		}
 		b.restored(r, level.Bindings, func(at backward.Site) { reason.Known = append(reason.Known, b.known(at, c)) })
 	}
+	for _, c := range r.Body.Args {
+		for _, read := range c.Args {
+			if c.Hoisted && read.Kind == kb.Aggregate {
+				reason.Needed = append(reason.Needed, scene.Condition(read)+" is known")
+			} else if c.Hoisted && open.Undecided(read.Pred, scene.Value(read.Atom), backward.Holding) {
+				reason.Needed = append(reason.Needed, scene.Topic(read)+" is known")
+			}
+		}
+	}
 	if len(reason.Needed) == 0 {
-		reason.Needed = []string{"I have the values that it needs"}
+		reason.Needed = []string{"nothing still to be answered weakens that"}
 	}
 	return reason
 }

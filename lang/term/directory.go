@@ -1,6 +1,9 @@
 package term
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A directory is an open-addressing hash table from hashes to the values that
 // have them. The caller compares the candidates, so one type serves names and compounds.
@@ -29,16 +32,23 @@ func (d *directory) next(hash uint32, at *int) Value {
 }
 
 func (d *directory) add(hash uint32, v Value) {
-	if d.used++; 4*d.used > 3*len(d.entries) {
-		old := d.entries
-		d.entries = make([]entry, max(32, 2*len(old)))
-		for _, e := range old {
-			if e.value != None {
-				d.place(e)
-			}
+	d.used++
+	d.reserve(d.used)
+	d.place(entry{hash, v})
+}
+
+// reserve makes room for n entries in all.
+func (d *directory) reserve(n int) {
+	if 4*n <= 3*len(d.entries) {
+		return
+	}
+	old := d.entries
+	d.entries = make([]entry, max(32, 1<<bits.Len(uint(n+n/3))))
+	for _, e := range old {
+		if e.value != None {
+			d.place(e)
 		}
 	}
-	d.place(entry{hash, v})
 }
 
 func (d *directory) place(e entry) {

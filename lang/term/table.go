@@ -66,6 +66,7 @@ func (t *Table) Clone() *Table {
 		c.FromNumber(n)
 	}
 	c.cells = append(c.cells, t.cells...)
+	c.compounds.reserve(c.compounds.used + t.compounds.used) // or entries that come in hash order would pile up
 	for _, e := range t.compounds.entries {
 		if e.value != None {
 			c.compounds.add(e.hash, e.value)
