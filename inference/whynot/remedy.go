@@ -39,6 +39,9 @@ func FewestChanges(e *backward.Evaluator, query *kb.Rule) *Remedy {
 	if cf == 0 {
 		return &Remedy{Exhaustive: true}
 	}
+	// Other things being equal, an answer still to be given is a better remedy than a different one.
+	open := func(q term.Value) bool { return e.Memory.Given(s.paramOf(q), q).Askable }
+	questions = slices.Concat(slices.DeleteFunc(slices.Clone(questions), func(q term.Value) bool { return !open(q) }), slices.DeleteFunc(questions, open))
 	// A set from which nothing can be dropped is quick to find. Then look for a smaller one.
 	best := s.assign(nil, s.shrink(nil, questions))
 	level := [][]term.Value{nil}
