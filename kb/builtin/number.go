@@ -28,7 +28,6 @@ func decimalContext(precision uint32, rounding apd.Rounder) *apd.Context {
 var (
 	exact   = decimalContext(1000, apd.RoundHalfUp)
 	inexact = decimalContext(38, apd.RoundHalfEven) // for quotients, well beyond what a float keeps
-	down    = decimalContext(1000, apd.RoundFloor)
 )
 
 func toDecimal(n term.Number, d *apd.Decimal) *apd.Decimal {
@@ -131,10 +130,14 @@ func quotient(a, b term.Number) (term.Number, error) {
 		return checked(q, x == math.MinInt64 && y == -1)
 	}
 	return inDecimal(func(d, x, y *apd.Decimal) (apd.Condition, error) {
-		if c, err := down.Quo(d, x, y); err != nil {
+		var rest apd.Decimal
+		if c, err := exact.Rem(&rest, x, y); err != nil {
 			return c, err
 		}
-		return down.RoundToIntegralValue(d, d)
+		if c, err := exact.QuoInteger(d, x, y); err != nil || rest.IsZero() || x.Negative == y.Negative {
+			return c, err
+		}
+		return exact.Sub(d, d, apd.New(1, 0))
 	}, a, b)
 }
 
@@ -182,9 +185,14 @@ func roundTo(n, places term.Number) (term.Number, error) {
 	if !whole || p < -300 || p > 300 {
 		return n, errors.New("the places to round to must be a whole number from -300 to 300")
 	}
-	return inDecimal(func(d, x, _ *apd.Decimal) (apd.Condition, error) {
+	rounded, err := inDecimal(func(d, x, _ *apd.Decimal) (apd.Condition, error) {
 		return exact.Quantize(d, x, int32(-p))
 	}, n, places)
+	_, wasWhole := n.Int()
+	if _, isWhole := rounded.Int(); wasWhole && !isWhole {
+		return n, errOverflow
+	}
+	return rounded, err
 }
 
 // Fixed spells n with exactly the given number of decimal places.
