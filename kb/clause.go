@@ -160,8 +160,11 @@ func (cl *clause) argument(e lang.Expr) term.Value {
 // hoist compiles arithmetic that stands where a term is wanted.
 func (cl *clause) hoist(e lang.Expr) term.Value {
 	sum := &Cond{Kind: Compare, Pos: e.Start(), Op: lang.Equal, Hoisted: true}
+	before := len(cl.problems)
 	sum.Right = cl.expr(e, sum)
-	if cl.role == inFact {
+	if cl.role == inFact && cl.problems[before:].HasErrors() {
+		return term.Nil
+	} else if cl.role == inFact {
 		return cl.fold(sum)
 	}
 	sum.Left = &Expr{Term: cl.hidden(lang.FormatExpr(e))}
@@ -176,7 +179,7 @@ func (cl *clause) fold(sum *Cond) term.Value {
 		return term.Nil
 	}
 	v, err := sum.Right.Eval(&term.Bindings{Terms: cl.terms}, 0, term.None)
-	if err != nil && !cl.problems.HasErrors() {
+	if err != nil {
 		cl.problems.Errorf(sum.Pos, "arithmetic", "%v", err)
 	}
 	return v
