@@ -33,6 +33,7 @@ func (e *Evaluator) aggregate(s *scope, c *kb.Cond) reading {
 		return reading{}
 	}
 	var values []term.Value
+	var endless []int // the variables that a solution holds for every value of
 	cf, open := 1.0, false
 	for i, grade := range found.grades {
 		if !grade.Fixed() {
@@ -41,7 +42,13 @@ func (e *Evaluator) aggregate(s *scope, c *kb.Cond) reading {
 		}
 		cf = min(cf, math.Abs(grade.Lo))
 		if certainty.Holds(grade.Lo) {
-			values = append(values, e.terms.Args(found.keys[i])[0])
+			solution := e.terms.Args(found.keys[i])
+			values = append(values, solution[0])
+			for j, slot := range c.Locals {
+				if !solution[j+1].IsGround() && mustBind(c.Args[0], slot) {
+					endless = append(endless, slot)
+				}
+			}
 		}
 	}
 	switch {
@@ -49,6 +56,9 @@ func (e *Evaluator) aggregate(s *scope, c *kb.Cond) reading {
 		return reading{instead: certainty.Unknown}
 	case open:
 		return reading{instead: certainty.Anything}
+	case len(endless) > 0:
+		e.fault = e.unbound(s.Site, c.Pos, endless)
+		return reading{}
 	case slices.ContainsFunc(values, func(v term.Value) bool { return !v.IsGround() }):
 		e.fault = e.unbound(s.Site, c.Pos, []int{c.Atom.Slot()})
 		return reading{}
@@ -62,6 +72,17 @@ func (e *Evaluator) aggregate(s *scope, c *kb.Cond) reading {
 		return reading{instead: certainty.Exactly(-cf)}
 	}
 	return reading{values: []kb.Weighted{{Value: result, CF: cf}}}
+}
+
+// mustBind reports whether a variable takes part in every solution of c, whichever way its "or"s go.
+func mustBind(c *kb.Cond, slot int) bool {
+	switch c.Kind {
+	case kb.And:
+		return slices.ContainsFunc(c.Args, func(arg *kb.Cond) bool { return mustBind(arg, slot) })
+	case kb.Or:
+		return !slices.ContainsFunc(c.Args, func(arg *kb.Cond) bool { return !mustBind(arg, slot) })
+	}
+	return slices.Contains(c.Vars, slot)
 }
 
 // EachCandidate calls yield for each distinct candidate of the aggregate c, with its variables bound.

@@ -70,7 +70,8 @@ func (e *Evaluator) comparisonOfReadings(s *scope, c *kb.Cond, p progress, yield
 			return false
 		}
 	}
-	return true
+	// What it gives a variable is uncertain, so any other value is only that far from being so.
+	return tuple == term.Yes || s.need != Exact || failed == 1 || e.proceedFor(s, c, p, certainty.Exactly(-failed), yield)
 }
 
 // read returns a reading for each thing that c reads or, if one has no value, nil and the value of c.

@@ -96,7 +96,8 @@ func (r *run) start(t *table, last **kb.Rule) {
 // tableFor returns the table of a recursive call. If it is new, it joins the run.
 func (r *run) tableFor(pred *kb.Predicate, goal term.Value, need Need, guarded bool) *table {
 	key := keyFor(pred, goal, need)
-	key.unguarded = !guarded && pred.Risky
+	// A free argument is a risk too: a test may wait for it in vain.
+	key.unguarded = !guarded && (pred.Risky || !goal.IsGround())
 	t, isNew := r.e.lookup(pred, key)
 	if isNew {
 		t.run, r.tables = r, append(r.tables, t)

@@ -55,6 +55,9 @@ func (e *Evaluator) record(t *table, o offer) {
 	first := e.entry(t, o.key)
 	last := first
 	if !o.key.IsGround() {
+		if certainty.Holds(o.premise.Hi) && !t.totaled {
+			e.addOverlaps(t, o.key)
+		}
 		t.general = append(t.general, o)
 		first, last = 0, len(t.keys)-1
 	}
@@ -64,6 +67,23 @@ func (e *Evaluator) record(t *table, o offer) {
 				e.reassess(t, i)
 			}
 		}
+	}
+}
+
+// addOverlaps makes an entry for what a key with variables has in common with each other one, since their evidence combines there.
+func (e *Evaluator) addOverlaps(t *table, key term.Value) {
+	if len(t.general) == 0 {
+		return
+	}
+	for _, other := range t.keys {
+		if other.IsGround() || other == key {
+			continue
+		}
+		mark := e.Bindings.Mark()
+		if f := e.Bindings.Push(e.terms.Variables(key)); e.Bindings.Match(key, f, other) {
+			e.entry(t, e.Bindings.Resolve(key, f))
+		}
+		e.Bindings.Undo(mark)
 	}
 }
 

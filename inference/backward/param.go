@@ -57,11 +57,11 @@ func (e *Evaluator) fillValues(t *table) {
 	}
 }
 
-// loosen makes the table say that any answer may come.
+// loosen makes the table say that any answer may come. It combines with what is stated, so only a certainty stays.
 func (e *Evaluator) loosen(t *table) {
 	t.pending = true
 	for i := range t.entries {
-		if n := &t.entries[i]; !n.stated || t.pred.Param.Kind != lang.AnyOf {
+		if n := &t.entries[i]; !n.stated || n.grade != certainty.Yes && n.grade != certainty.No {
 			n.grade = certainty.Anything
 		}
 	}

@@ -62,6 +62,12 @@ func (e *Evaluator) Values(pred *kb.Predicate, atom term.Value) []kb.Weighted {
 	return values
 }
 
+// Mentioned returns the values that facts, answers or rules speak of for a ground atom of a parameter.
+// A variable among them stands for all the others.
+func (e *Evaluator) Mentioned(pred *kb.Predicate, atom term.Value, need Need) []term.Value {
+	return e.complete(pred, atom, need).keys
+}
+
 // Undecided reports whether an open question could still change a value of a
 // ground atom of a parameter in a way that the need cares about.
 func (e *Evaluator) Undecided(pred *kb.Predicate, atom term.Value, need Need) bool {

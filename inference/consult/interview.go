@@ -42,7 +42,7 @@ type Entry struct {
 	Question *Question
 	Answer   *kb.Answer
 	// Parked says that the answer is set aside, since after a change the
-	// parameter's rules may settle it. It counts again if the question comes up.
+	// parameter's rules may settle it. It counts again once they do not.
 	Parked bool
 }
 
@@ -50,7 +50,7 @@ type Entry struct {
 type Interview struct {
 	open    *backward.Evaluator
 	entries []Entry
-	walked  map[visit]int // how many of an atom's rules have nothing left to ask
+	walked  map[sweep]int // how many of an atom's rules have nothing left to ask
 	changes int           // the length of the Memory's log when walked was last right
 }
 
@@ -81,8 +81,9 @@ func (iv *Interview) HasParked() bool {
 
 // Next returns the next question, or nil if no answer could change a finding.
 func (iv *Interview) Next(b *budget.Budget) (*Question, error) {
+	iv.unpark(b)
 	for {
-		q, err := iv.walk(b)
+		q, err := iv.walk(b, (*walker).consult)
 		if q == nil || err != nil {
 			return nil, err
 		}
@@ -95,13 +96,31 @@ func (iv *Interview) Next(b *budget.Budget) (*Question, error) {
 	}
 }
 
-func (iv *Interview) walk(b *budget.Budget) (*Question, error) {
+// unpark takes up again each parked answer whose rules have nothing left to ask and settle nothing, whether or not a goal needs it.
+func (iv *Interview) unpark(b *budget.Budget) {
+	for again := iv.HasParked(); again; {
+		again = false
+		for i, e := range iv.entries {
+			if !e.Parked {
+				continue
+			}
+			// An error leaves the answer parked. The walk from the goals reports it, if it matters.
+			q, _ := iv.walk(b, func(w *walker) { w.visit(visit{e.Answer.Pred, e.Answer.Atom, term.None, backward.Exact}) })
+			if q != nil && q.Atom == e.Answer.Atom {
+				iv.entries[i].Parked, again = false, true
+				iv.record(e.Answer)
+			}
+		}
+	}
+}
+
+func (iv *Interview) walk(b *budget.Budget, search func(*walker)) (*Question, error) {
 	iv.open.Begin(b)
 	if m := iv.open.Memory; iv.walked == nil || iv.changes != len(m.Changes) {
-		iv.walked, iv.changes = map[visit]int{}, len(m.Changes)
+		iv.walked, iv.changes = map[sweep]int{}, len(m.Changes)
 	}
 	w := walker{e: iv.open, terms: iv.open.Memory.Terms, walked: iv.walked}
-	w.consult()
+	search(&w)
 	if b.Stopped() {
 		iv.walked = nil
 		return nil, b.Err()

@@ -2,6 +2,7 @@ package consult
 
 import (
 	"math"
+	"slices"
 
 	"example.com/forwhy/inference/backward"
 	"example.com/forwhy/kb"
@@ -14,6 +15,13 @@ type visit struct {
 	pred        *kb.Predicate
 	atom, value term.Value
 	need        backward.Need
+}
+
+// A sweep is one pass over the rules of a visit. A rule that cannot spare
+// the user a pending question may still matter once that is answered "unknown".
+type sweep struct {
+	visit
+	pending bool
 }
 
 // visit searches an atom's question and rules, unless that has been done.
@@ -47,17 +55,17 @@ func (w *walker) sources(v visit) bool {
 			return pending && w.ask(v.pred, v.atom, nil)
 		}
 	}
-	rules := v.pred.RulesFor(w.terms, v.atom, term.None)
-	for i := w.walked[v]; i < len(rules); i++ {
+	rules, pass := v.pred.RulesFor(w.terms, v.atom, term.None), sweep{v, pending}
+	for i := w.walked[pass]; i < len(rules); i++ {
 		if w.rule(v, rules[i], pending) {
 			if !v.pred.Group.Recursive {
-				w.walked[v] = i
+				w.walked[pass] = i
 			}
 			return true
 		}
 	}
 	if !v.pred.Group.Recursive && len(rules) > 0 {
-		w.walked[v] = len(rules)
+		w.walked[pass] = len(rules)
 	}
 	return pending && w.ask(v.pred, v.atom, nil)
 }
@@ -106,9 +114,17 @@ func (w *walker) matters(v visit, at backward.Site, premise certainty.Range, pen
 	if !head.IsGround() {
 		return true
 	}
-	if !value.IsGround() {
-		value = term.Variable(0)
+	if value.IsGround() {
+		return w.sways(v, r, head, value, premise, pending)
 	}
+	// The value is still to be computed, and may turn out to be one that has other evidence.
+	return slices.ContainsFunc(w.e.Mentioned(r.Pred, head, v.need), func(value term.Value) bool {
+		return w.sways(v, r, head, value, premise, pending)
+	})
+}
+
+// sways reports whether r could change what the visit is after, by concluding one value of a ground atom.
+func (w *walker) sways(v visit, r *kb.Rule, head, value term.Value, premise certainty.Range, pending bool) bool {
 	verdict := w.e.Judge(r.Pred, head, value, v.need)
 	grade, evidence := verdict.Grade, verdict.Outside
 	decisive := math.Abs(r.CF) == 1 && premise.Hi == 1

@@ -24,10 +24,7 @@ func (iv *Interview) Change(number int, values []kb.Weighted, unknown bool) {
 	entries := slices.Clone(iv.entries)
 	changed := *entries[number-1].Answer
 	changed.Values, changed.Unknown = values, unknown
-	entries[number-1].Answer, entries[number-1].Parked = &changed, false
-	for i := range entries {
-		entries[i].Parked = i != number-1 && overridesRules(entries[i].Answer.Pred)
-	}
+	entries[number-1].Answer = &changed
 	if changed.Pred.Context != nil {
 		entries = iv.replay(entries, iv.open.Memory)
 	}
@@ -49,7 +46,7 @@ func (iv *Interview) Adopt(old *Interview) {
 		if a.Pred = m.Base.Lookup(a.Pred.Name, a.Pred.Arity); !stillFits(m.Terms, &a, e.Answer.Pred) {
 			continue
 		}
-		entries = append(entries, Entry{&Question{Pred: a.Pred, Atom: a.Atom}, &a, overridesRules(a.Pred)})
+		entries = append(entries, Entry{Question: &Question{Pred: a.Pred, Atom: a.Atom}, Answer: &a})
 	}
 	iv.commit(iv.replay(entries, old.open.Memory))
 }
@@ -63,7 +60,8 @@ func stillFits(terms *term.Table, a *kb.Answer, was *kb.Predicate) bool {
 		!slices.ContainsFunc(a.Values, func(w kb.Weighted) bool { return !param.Takes(terms, w.Value) })
 }
 
-// commit numbers the entries afresh and makes them the Memory's answers.
+// commit numbers the entries afresh and makes them the Memory's answers. Those that
+// rules might now make needless are parked, since an answer beneath the rules may have changed.
 func (iv *Interview) commit(entries []Entry) {
 	iv.entries = slices.Clone(entries)
 	var active []*kb.Answer
@@ -73,7 +71,7 @@ func (iv *Interview) commit(entries []Entry) {
 			renumbered := *e.Answer
 			renumbered.Number, e.Answer = i+1, &renumbered
 		}
-		if !e.Parked {
+		if e.Parked = overridesRules(e.Answer.Pred); !e.Parked {
 			active = append(active, e.Answer)
 		}
 	}
@@ -101,7 +99,7 @@ func (iv *Interview) replay(entries []Entry, before *kb.Memory) []Entry {
 		if q.Atom != a.Atom {
 			q.Atom, q.Stack = a.Atom, nil
 		}
-		kept = append(kept, Entry{&q, &a, e.Parked})
+		kept = append(kept, Entry{Question: &q, Answer: &a})
 	}
 	return kept
 }

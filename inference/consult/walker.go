@@ -15,7 +15,7 @@ import (
 type walker struct {
 	e      *backward.Evaluator
 	terms  *term.Table
-	walked map[visit]int
+	walked map[sweep]int
 	inside map[visit]bool // the recursive atoms that this search has entered
 	stack  []level
 
