@@ -2,19 +2,25 @@ package backward
 
 import "example.com/forwhy/kb"
 
-// currency tracks which tables a change to the Memory has outdated. A change
+// currency tracks which tables a change to the Memory may have outdated. A change
 // climbs from a predicate to the rules that read it, and stops where nothing has been worked out.
 type currency struct {
-	seen    int // how many of the Memory's changes have been dealt with
-	clock   int
-	groups  []groupState // by index
-	touched []int        // by rule: when something that it reads last changed
-	impure  []*kb.Predicate
+	seen   int // how many of the Memory's changes have been dealt with
+	clock  int
+	groups []groupState // by index
+	rules  []ruleState  // by ID
+	impure []*kb.Predicate
 }
 
 type groupState struct {
-	changed int
-	live    bool // it has had a table filled since then
+	touched int  // when anything beneath it last changed
+	edited  int  // when its own facts or answers did
+	live    bool // it has had a table checked since it was touched
+}
+
+type ruleState struct {
+	touched int
+	edited  int // when facts that it reads without a table last changed
 }
 
 func (e *Evaluator) markLive(p *kb.Predicate) {
@@ -26,12 +32,6 @@ func (e *Evaluator) markLive(p *kb.Predicate) {
 		e.impure = append(e.impure, p)
 	}
 	g.live = true
-}
-
-func (e *Evaluator) isCurrent(t *table) bool { return t.filled >= e.groups[t.pred.Group.Index].changed }
-
-func (e *Evaluator) ruleIsCurrent(r *kb.Rule, since int) bool {
-	return e.touched == nil || e.touched[r.ID] <= since
 }
 
 func (e *Evaluator) catchUp() {
@@ -51,30 +51,37 @@ func (e *Evaluator) catchUp() {
 		outdated = append(outdated, change.Pred)
 	}
 	for _, p := range outdated {
-		e.groups[p.Group.Index].live = true // facts are read without a table
+		g := &e.groups[p.Group.Index]
+		g.edited, g.live = e.clock, true
 		e.outdate(p.Group)
+		for _, r := range p.Readers {
+			if p.Param == nil {
+				e.rules[r.ID].edited = e.clock
+			}
+		}
 	}
 }
 
 // Forget drops every table.
 func (e *Evaluator) Forget() {
 	clear(e.tables)
-	e.groups, e.touched, e.impure = nil, nil, nil
+	e.impure = nil
+	clear(e.groups)
 }
 
 func (e *Evaluator) outdate(first *kb.Group) {
-	if e.touched == nil {
-		e.touched = make([]int, len(e.Memory.Base.Rules))
+	if e.rules == nil {
+		e.rules = make([]ruleState, len(e.Memory.Base.Rules))
 	}
 	for stack := []*kb.Group{first}; len(stack) > 0; {
 		g := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; !e.groups[g.Index].live {
 			continue
 		}
-		e.groups[g.Index] = groupState{changed: e.clock}
+		e.groups[g.Index].touched, e.groups[g.Index].live = e.clock, false
 		for _, p := range g.Predicates {
 			for _, r := range p.Readers {
-				if e.touched[r.ID] = e.clock; e.groups[r.Pred.Group.Index].live {
+				if e.rules[r.ID].touched = e.clock; e.groups[r.Pred.Group.Index].live {
 					stack = append(stack, r.Pred.Group)
 				}
 			}

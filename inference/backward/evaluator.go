@@ -20,6 +20,8 @@
 package backward
 
 import (
+	"slices"
+
 	"example.com/forwhy/inference/budget"
 	"example.com/forwhy/inference/plan"
 	"example.com/forwhy/kb"
@@ -54,6 +56,8 @@ type Evaluator struct {
 
 	// Open makes each unanswered question count as any answer, not as unknown.
 	Open bool
+	// Lax lets a table with many rules lag some answers behind. Answers only narrow ranges, so its own stay true but may be wide.
+	Lax bool
 	// Loose, if set, picks questions that count as any answer even if they have one.
 	Loose func(atom term.Value) bool
 	// Tolerant lets the positive side of a contradiction stand, so that its proof can be rebuilt.
@@ -64,7 +68,8 @@ type Evaluator struct {
 	terms   *term.Table
 	planner *plan.Planner
 	tables  map[tableKey]*table
-	fault   *Fault // set while a fault unwinds to the table it belongs to
+	fault   *Fault   // set while a fault unwinds to the table it belongs to
+	reader  *history // of the table whose rule is running
 	depth   int
 	currency
 }
@@ -97,8 +102,8 @@ func (e *Evaluator) Enter(r *kb.Rule) Site { return Site{r, e.Bindings.Push(len(
 
 // Body returns the body of the rule in running order, given what is bound of its head.
 func (e *Evaluator) Body(at Site) *kb.Cond {
-	if len(at.Rule.Vars) == 0 {
-		return at.Rule.Body
+	if !slices.ContainsFunc(at.Rule.Vars, func(v kb.Var) bool { return !v.Hidden }) {
+		return at.Rule.Body // the compiler has put what binds its own variables in order
 	}
 	var bound relation.Columns
 	for i, arg := range e.terms.Args(at.Rule.Head) {

@@ -8,15 +8,11 @@ import (
 
 // A ledger is the part of a table that weighs evidence.
 type ledger struct {
-	entries []entry // by key
-	general []offer // those whose keys hold variables, which count for every key that fits
-	totaled bool    // all the evidence from outside the recursion is in
-	news    []int32 // while the table is in a run: the entries, each time they rise
-
-	// A table with many rules keeps what they offered, so that its successor
-	// runs only the rules that a change has touched.
-	offers, earlier []offer
-	earlierAt       int
+	entries []entry  // by key
+	general []offer  // those whose keys hold variables, which count for every key that fits
+	totaled bool     // all the evidence from outside the recursion is in
+	news    []int32  // while the table is in a run: the entries, each time they rise
+	history *history // in an Open evaluator, outside recursion
 }
 
 // An offer is a stated fact, or one solution of a rule.
@@ -45,12 +41,10 @@ type entry struct {
 	best certainty.Range
 }
 
-const manyRules = 16
-
 // record enters an offer under its key and, if that holds variables, under every key that fits it.
 func (e *Evaluator) record(t *table, o offer) {
-	if o.rule != nil && t.run == nil && len(t.pred.Rules) >= manyRules {
-		t.offers = append(t.offers, o)
+	if o.rule != nil && t.history != nil {
+		t.history.offers = append(t.history.offers, o)
 	}
 	first := e.entry(t, o.key)
 	last := first
@@ -99,20 +93,6 @@ func (e *Evaluator) entry(t *table, key term.Value) int {
 		}
 	}
 	return i
-}
-
-// reuse enters again what a rule offered to the table's predecessor, if nothing that it reads has changed.
-func (e *Evaluator) reuse(t *table, r *kb.Rule) bool {
-	if t.ledger == nil || t.earlier == nil {
-		return false
-	}
-	current := e.ruleIsCurrent(r, t.earlierAt)
-	for ; len(t.earlier) > 0 && t.earlier[0].rule == r; t.earlier = t.earlier[1:] {
-		if current {
-			e.record(t, t.earlier[0])
-		}
-	}
-	return current
 }
 
 // mention records that a rule's head fits, which decides whether an atom is closed.
@@ -173,7 +153,7 @@ func (e *Evaluator) total(t *table) {
 	if t.ledger == nil {
 		return
 	}
-	t.totaled, t.earlier = true, nil
+	t.totaled = true
 	for i := range t.entries {
 		e.reassess(t, i)
 	}

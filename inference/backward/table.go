@@ -65,7 +65,7 @@ type table struct {
 	fault   *Fault
 	certain term.Value // of a single-valued parameter: its value with certain evidence
 	pending bool       // of a parameter: its question is open
-	filled  int        // the time of the evaluator's clock at which it was filled
+	checked int        // the time of the evaluator's clock at which it was last known to be right
 
 	run       *run // nil once it is complete
 	consumers []*consumer
@@ -105,17 +105,15 @@ func keyFor(pred *kb.Predicate, goal term.Value, need Need) tableKey {
 
 // lookup returns the table for a key, and whether it is new and so must be filled.
 func (e *Evaluator) lookup(pred *kb.Predicate, key tableKey) (t *table, isNew bool) {
-	old := e.tables[key]
-	if old != nil && e.isCurrent(old) {
-		return old, false
+	if t = e.tables[key]; t != nil && e.refresh(t) {
+		return t, false
 	}
-	t = &table{tableKey: key, pred: pred, filled: e.clock}
+	t = &table{tableKey: key, pred: pred, checked: e.clock}
 	if pred.Graded {
 		t.ledger = &ledger{}
-		if old != nil && old.fault == nil {
-			t.earlier, t.earlierAt = old.offers, old.filled
-			t.entries, t.keys = make([]entry, 0, len(old.keys)), make([]term.Value, 0, len(old.keys))
-		}
+	}
+	if pred.Graded && e.Open && !pred.Group.Recursive {
+		t.history = &history{changed: e.clock}
 	}
 	e.tables[key] = t
 	e.markLive(pred)
@@ -125,21 +123,32 @@ func (e *Evaluator) lookup(pred *kb.Predicate, key tableKey) (t *table, isNew bo
 // complete returns the finished table for a call.
 func (e *Evaluator) complete(pred *kb.Predicate, goal term.Value, need Need) *table {
 	t, isNew := e.lookup(pred, keyFor(pred, goal, need))
-	if !isNew {
+	if isNew {
+		t = e.finish(t)
+		e.trace(Finish, t, nil)
+	} else {
 		e.trace(Recall, t, nil)
-		return t
 	}
+	if e.reader != nil {
+		e.reader.reads = append(e.reader.reads, t)
+	}
+	return t
+}
+
+// finish fills a table to the end, and returns it or the table that has taken its place.
+func (e *Evaluator) finish(t *table) *table {
+	reader := e.reader
+	e.reader = nil
 	e.Budget.Deeper(func() {
-		if pred.Group.Recursive {
+		if t.pred.Group.Recursive {
 			t = e.fixpoint(t)
 		} else {
 			e.fill(t)
 		}
 	})
-	if t.fault = e.takeFault(); e.Budget.Stopped() {
-		delete(e.tables, t.tableKey)
+	if e.reader, t.fault = reader, e.takeFault(); e.Budget.Stopped() {
+		e.Forget()
 	}
-	e.trace(Finish, t, nil)
 	return t
 }
 
@@ -183,25 +192,30 @@ func (e *Evaluator) fillFacts(t *table) {
 
 // applyRules tries each rule that is not recursive.
 func (e *Evaluator) applyRules(t *table) {
-	for _, r := range t.pred.RulesFor(e.terms, t.goal, term.None) {
-		if e.fault != nil || e.Budget.Stopped() {
+	for i, r := range t.pred.RulesFor(e.terms, t.goal, term.None) {
+		switch {
+		case e.fault != nil || e.Budget.Stopped():
 			return
+		case t.ledger == nil || t.history == nil:
+			e.try(t, r)
+		default:
+			e.tryAgain(t, i, r)
 		}
-		if e.reuse(t, r) {
-			continue
-		}
-		mark := e.Bindings.Mark()
-		if frame, fits := r.Fit(&e.Bindings, t.goal, term.None); fits {
-			at := Site{r, frame}
-			if t.need != Holding && r.Kind != kb.GeneralFact {
-				e.mention(t, at)
-			}
-			if !r.Recursive {
-				e.apply(t, at)
-			}
-		}
-		e.Bindings.Undo(mark)
 	}
+}
+
+func (e *Evaluator) try(t *table, r *kb.Rule) {
+	mark := e.Bindings.Mark()
+	if frame, fits := r.Fit(&e.Bindings, t.goal, term.None); fits {
+		at := Site{r, frame}
+		if t.need != Holding && r.Kind != kb.GeneralFact {
+			e.mention(t, at)
+		}
+		if !r.Recursive {
+			e.apply(t, at)
+		}
+	}
+	e.Bindings.Undo(mark)
 }
 
 // apply solves the body of a rule whose head fits the table's goal.

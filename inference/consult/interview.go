@@ -150,6 +150,7 @@ func (iv *Interview) Unanswered(b *budget.Budget) ([]*Question, error) {
 		return nil, err
 	}
 	fork := iv.Fork(iv.open.Memory.Fork())
+	fork.open.Lax = true // or the goal would be weighed anew for each question
 	var questions []*Question
 	for {
 		q, err := fork.Next(b)

@@ -49,7 +49,7 @@ func (w *walker) consult() {
 	defer w.e.Bindings.Undo(w.e.Bindings.Mark())
 	for _, g := range base.Goals {
 		// No answer can undo a contradiction that is already certain, so the findings may as well report it.
-		if w.e.Solve(w.e.Enter(g.Query), Need(g), func(certainty.Range) bool { return true }) != nil {
+		if !w.e.Lax && w.e.Solve(w.e.Enter(g.Query), Need(g), func(certainty.Range) bool { return true }) != nil {
 			return
 		}
 	}
