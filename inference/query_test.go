@@ -93,6 +93,8 @@ func TestRelations(t *testing.T) {
 		{"r(b, _) cf 0.5. r(?x, ?x) cf 0.5.", "r(?x, ?y)", "b b cf 0.75; b ?_1 cf 0.5; ?_1 ?_1 cf 0.5"},
 		{"flies(_). not flies(tweety) cf 1. bird(tweety).", "bird(?x) and flies(?x)", "error: contradiction"},
 		{"flies(_) cf 0.9. not flies(tweety). bird(tweety). bird(sam).", "flies(?x) and bird(?x)", "sam cf 0.9"},
+		{"flies(_) cf 0.9. flies(tweety) cf -0.5. bird(tweety). r(?x) if flies(?x).", "r(?x) and bird(?x)", "tweety cf 0.8"},
+		{"s(a). if s(?x) then q(?x) cf -0.8. r(?x) if q(?x).", "r(?x) and s(?x)", "-0.8"},
 		// An open relation stands for unnamed solutions, which leave the test after it with nothing to judge.
 		{"s(a). if s(?x) then r(?x, ?x) cf 0.1. if r(?x, ?y) and ((unless s(?y)) or r(a, a)) then r(?y, b).", "r(a, b)", "0"},
 	})

@@ -77,6 +77,7 @@ func (e *Evaluator) call(s *scope, c *kb.Cond, p progress, yield Yield) bool {
 func (e *Evaluator) deliver(s *scope, c *kb.Cond, t *table, i int, p progress, yield Yield) bool {
 	key, grade := t.keys[i], t.grade(i)
 	switch {
+	case c.Pred.Param == nil && t.ledger != nil && t.entries[i].borrowed && key != t.goal:
 	case !s.need.Admits(grade):
 		return true
 	case t.ofValues():
@@ -84,7 +85,7 @@ func (e *Evaluator) deliver(s *scope, c *kb.Cond, t *table, i int, p progress, y
 	case c.Pred.Param == nil || !key.IsGround():
 		return e.accept(s, c, c.Atom, key, grade, p, yield)
 	}
-	// The entry only names something that the parameter may have a value for.
+	// The entry only names something that a parameter may have a value for, or that a narrower call must judge.
 	mark := e.Bindings.Mark()
 	more := !e.Bindings.Match(c.Atom, s.Frame, key) || e.call(s, c, p, yield)
 	e.Bindings.Undo(mark)

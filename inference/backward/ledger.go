@@ -32,6 +32,7 @@ type entry struct {
 	stated    bool // it has a fact or an answer that replaces the rules
 	concluded bool // some rule's head fits
 	doubted   bool // and one of those rules has a cf other than 1
+	borrowed  bool // it has a rule's solution for a more general key, to which it may be an exception
 	evidence  certainty.Evidence
 	shortfall certainty.Range // the best premise among its rules
 	raised    certainty.Range // the best contribution of a recursive rule
@@ -57,7 +58,7 @@ func (e *Evaluator) record(t *table, o offer) {
 	}
 	for i := first; i <= last; i++ {
 		if t.keys[i] == o.key || e.Bindings.Subsumes(o.key, t.keys[i]) {
-			if t.entries[i].take(o); t.totaled {
+			if t.entries[i].take(o, t.keys[i]); t.totaled {
 				e.reassess(t, i)
 			}
 		}
@@ -88,7 +89,7 @@ func (e *Evaluator) entry(t *table, key term.Value) int {
 		t.entries = append(t.entries, entry{grade: certainty.No, shortfall: certainty.No, raised: certainty.No})
 		for _, o := range t.general {
 			if e.Bindings.Subsumes(o.key, key) {
-				t.entries[i].take(o)
+				t.entries[i].take(o, key)
 			}
 		}
 	}
@@ -110,7 +111,7 @@ func (e *Evaluator) mention(t *table, at Site) {
 	e.record(t, offer{key: key, rule: r, mention: true})
 }
 
-func (n *entry) take(o offer) {
+func (n *entry) take(o offer, key term.Value) {
 	switch {
 	case o.rule == nil:
 		n.evidence.Add(certainty.Yes, o.cf)
@@ -121,7 +122,7 @@ func (n *entry) take(o offer) {
 	if o.mention || n.stated {
 		return
 	}
-	n.shortfall = n.shortfall.Or(o.premise)
+	n.shortfall, n.borrowed = n.shortfall.Or(o.premise), n.borrowed || o.key != key && o.rule.Body.Graded
 	switch {
 	case o.rule.Recursive:
 		n.raised = n.raised.Or(certainty.Range{Lo: lift(o.premise.Lo, o.cf), Hi: lift(o.premise.Hi, o.cf)})

@@ -84,7 +84,8 @@ func (w *walker) rule(v visit, r *kb.Rule, pending bool) bool {
 	need := backward.Holding
 	if head, value := b.Resolve(r.Head, frame), b.Resolve(r.Value, frame); v.need != backward.Holding && v.concerns(value) {
 		// Where the atom is closed, how far its premise falls short counts too.
-		if v.need == backward.Candidates || r.Closes() && !(head.IsGround() && value.IsGround() && !r.Pred.Closed(b, head, value)) && !hasFallback(r.Pred) {
+		mayClose := r.Closes() && !hasFallback(r.Pred) && (!head.IsGround() || !value.IsGround() || r.Pred.Closed(b, head, value))
+		if v.need == backward.Candidates || mayClose {
 			need = v.need
 		}
 	}

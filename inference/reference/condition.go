@@ -56,7 +56,7 @@ func waitsInVain(c Cond, b Binding) bool {
 	case Compare:
 		return slices.ContainsFunc(parts(c), func(side Cond) bool {
 			_, unified := side.(Term)
-			return !(unified && c.Op == "=") && isVague(side, b)
+			return (!unified || c.Op != "=") && isVague(side, b)
 		})
 	}
 	return false

@@ -61,10 +61,7 @@ func (r *Rows) push(row []term.Value) {
 		copy(grown, r.pages[page])
 		r.pages[page] = grown
 	}
-	cells := r.pages[page][at:]
-	for i, v := range row {
-		cells[i] = v
-	}
+	copy(r.pages[page][at:], row)
 	r.count++
 }
 
