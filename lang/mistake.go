@@ -70,10 +70,10 @@ const misplacedIf = "a rule has one `if`, outside all brackets; inside a sentenc
 func (p *parser) missingOperand() {
 	switch t := p.peek(); {
 	case t.Type == tNot, t.Type == tForall, t.Type == tExists:
-		if after := p.ahead(1); startsOperand(after) || after.Type == tMinus {
+		if after := p.ahead(); startsOperand(after) || after.Type == tMinus {
 			fail(t.Pos.Offset, "a value belongs here, not a condition: put %s before the whole comparison, or use `!=`", describe(t))
 		}
-	case t.Type == tIf && startsOperand(p.ahead(1)):
+	case t.Type == tIf && startsOperand(p.ahead()):
 		fail(t.Pos.Offset, misplacedIf)
 	case p.at == 0 && t.Type == tWhen:
 		fail(t.Pos.Offset, "a production needs a name first, as in `production restock: when`; a rule starts with `if`")
@@ -113,7 +113,7 @@ func (p *parser) stuck(expected string, keywords ...string) {
 		if p.depth == 0 {
 			fail(t.Pos.Offset, "this %s closes nothing; remove it, or add the opening bracket", describe(t))
 		}
-	case t.Type == tNot && p.ahead(1).Value == "in":
+	case t.Type == tNot && p.ahead().Value == "in":
 		fail(t.Pos.Offset, "put `not` before the whole test, as in `not ?x in [a, b]`")
 	case t.Type == tRange:
 		fail(t.Pos.Offset, "a range belongs only in a param's type; compare with `>=` and `<=`, and end a statement with one full stop")
@@ -144,7 +144,7 @@ func (p *parser) misspeltOpening() {
 	switch {
 	case first.Value == "rule":
 		fail(p.pos().Offset, "`rule` needs a name and a colon after it, as in `rule r1: if a then b.`")
-	case p.is(tColon) && p.ahead(1).Type == tIf:
+	case p.is(tColon) && p.ahead().Type == tIf:
 		fail(first.Pos.Offset, "a rule is named with the word `rule`: write `rule %s:`", brief(first.Value))
 	case startsOperand(p.peek()):
 		keywords := []string{"rule", "if", "not", "known", "forall", "exists"}
@@ -168,7 +168,7 @@ func (p *parser) endCondition() {
 }
 
 func (p *parser) commaForAnd() {
-	if after := p.ahead(1); digitsLength(after.Value) > 0 && after.Pos.Offset == p.previousEnd()+1 {
+	if after := p.ahead(); digitsLength(after.Value) > 0 && after.Pos.Offset == p.previousEnd()+1 {
 		fail(p.pos().Offset, "a number has no commas in it, and its decimals follow a point, as in 1500.75")
 	}
 	fail(p.pos().Offset, "join conditions with `and`, not a comma")

@@ -169,7 +169,7 @@ func (p *parser) prefixed(loosest int) Expr {
 	pos, logical := p.pos(), loosest <= precNot
 	var op Op
 	switch kind := p.peek().Type; {
-	case kind == tMinus && p.ahead(1).Type != tNumber:
+	case kind == tMinus && p.ahead().Type != tNumber:
 		p.next()
 		return &Unary{pos, Negate, p.climb(precNegate)}
 	case logical && (kind == tForall || kind == tExists):
@@ -192,7 +192,7 @@ func (p *parser) atKnown() bool {
 	if !p.isWord("known") {
 		return false
 	}
-	switch t := p.ahead(1); t.Type {
+	switch t := p.ahead(); t.Type {
 	case tName:
 		return !followsOperand(t.Value)
 	case tOpen:
@@ -211,7 +211,7 @@ func (p *parser) quantified() Expr {
 	if p.is(tEnd) && p.peek().Value != "" {
 		fail(p.pos().Offset, "a full stop ends the statement; write a colon after the names that `%s` binds", e.Op)
 	}
-	if !p.accept(tColon) && (p.is(tName) || p.is(tVariable)) && p.ahead(1).Type == tColon {
+	if !p.accept(tColon) && (p.is(tName) || p.is(tVariable)) && p.ahead().Type == tColon {
 		fail(p.pos().Offset, "put commas between the names that `%s` binds", e.Op)
 	}
 	e.Body = p.climb(precQuantifier)
@@ -353,7 +353,7 @@ type probabilityQuery struct {
 
 func (p *parser) probabilityQuery() probabilityQuery {
 	// A random variable has no arguments, so this can only be the textbook's P(A | B).
-	if (p.isWord("P") || p.isWord("prob")) && p.ahead(1).Type == tOpen && p.at == 0 {
+	if (p.isWord("P") || p.isWord("prob")) && p.ahead().Type == tOpen && p.at == 0 {
 		p.next()
 		open := p.open(true)
 		query := p.probabilityQuery()

@@ -59,7 +59,7 @@ func (p *parser) choices() choices {
 	if p.is(tMinus) {
 		fail(p.pos().Offset, "a name with `-` in it needs double quotes; or spell it with `_`")
 	}
-	lone := p.is(tName) && (p.ahead(1).Type == tComma || p.ahead(1).Type == tEnd)
+	lone := p.is(tName) && (p.ahead().Type == tComma || p.ahead().Type == tEnd)
 	if lone && !slices.Contains(p.reading.words, p.peek().Value) && !p.startsStatement(p.at) {
 		fail(p.pos().Offset, "put a comma between values, or double quotes around a name with a space in it")
 	}
@@ -144,7 +144,7 @@ func (p *parser) tableRows() []TableRow {
 
 func (p *parser) cell() Cell {
 	c := Cell{Pos: p.pos(), Op: Equal}
-	alone := p.ahead(1).Type == tComma || isArrow(p.ahead(1))
+	alone := p.ahead().Type == tComma || isArrow(p.ahead())
 	switch op := p.infix(); {
 	case alone && p.peek().Value == "_":
 		p.next()
@@ -189,7 +189,7 @@ func (p *parser) weight() Weight {
 	}
 	first := p.state()
 	// A second number makes the first a state, unless it starts a row that lacks its semicolon.
-	if n, ok := first.(*Number); ok && (!p.is(tNumber) && !p.is(tMinus) || isArrow(p.ahead(1))) {
+	if n, ok := first.(*Number); ok && (!p.is(tNumber) && !p.is(tMinus) || isArrow(p.ahead())) {
 		return Weight{Number: *n}
 	}
 	return Weight{first, p.number()}

@@ -29,7 +29,7 @@ func (p *parser) statement() Statement {
 
 // startsDeclaration reports whether the next token is a statement keyword in that role.
 func (p *parser) startsDeclaration() bool {
-	switch p.ahead(1).Type {
+	switch p.ahead().Type {
 	case tName, tString, tNumber, tNot:
 		return p.is(tName) && isStatementKeyword(p.peek().Value)
 	case tIf:
