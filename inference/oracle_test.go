@@ -90,11 +90,7 @@ func (o oracle) checkQuery(t tester, q reference.Query) {
 
 // mayHideError reports whether a relation that a query rests on leaves a variable unbound. Behind a guard, that counts as unknown.
 func (o oracle) mayHideError(t tester, q reference.Query) bool {
-	beneath := o.model.Beneath(q.Cond)
-	if _, isAtom := q.Cond.(reference.Atom); isAtom {
-		beneath = beneath[1:]
-	}
-	return slices.ContainsFunc(beneath, func(p *reference.Pred) bool {
+	return slices.ContainsFunc(o.model.Beneath(q.Cond), func(p *reference.Pred) bool {
 		_, err := o.session.KnowledgeBase().NewSession().Ask(t.Context(), reference.Patterns(p)[0].String())
 		return isUnbound(err)
 	})

@@ -102,6 +102,7 @@ func TestRelations(t *testing.T) {
 
 func TestAggregates(t *testing.T) {
 	const orders = "order(1, ann, 5). order(2, ann, 5). order(3, bob, 2.5). "
+	const suspects = "person(ann). person(bob). nervous(ann). if nervous(?x) then suspect(?x) cf 0.6."
 	const family = `context home. context child of home. param income(child): number ask "?". child(tom, home_1). child(sue, home_1). income(tom) = 3. `
 	checkExamples(t, []example{
 		{orders, "?t = sum(?n for order(_, ann, ?n))", "10"},
@@ -110,6 +111,8 @@ func TestAggregates(t *testing.T) {
 		{orders, "?t = mean(?n for order(_, _, ?n) and ?n > 2.5)", "5"},
 		{"p(a). p(b) cf 0.6. p(c) cf -0.4.", "?n = count(p(_))", "2 cf 0.4"},
 		{"p(a). p(b) cf 0.1.", "?n = count(p(_))", "0"},
+		{suspects, "?n = count(person(?x) and suspect(?x))", "1 cf 0.6"},
+		{suspects, "?n = count(suspect(?x) and person(?x))", "1 cf 0.6"},
 		{"p(a). q(b).", "?n = count(p(?x) or q(?y))", "2"},
 		{"p(a). p(_).", "?n = count(p(?x))", "error: nothing binds ?x"},
 		{family, "sum(income(?k) for child(?k, _)) > 0", "0"},

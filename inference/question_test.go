@@ -60,6 +60,8 @@ func TestQuestions(t *testing.T) {
 		{"if a then b. goal b.", replies{"a": no, "b": yes}, "a? b? b = yes cf 1"},
 		// The answer adds to an uncertain fact.
 		{"signs = rash cf 0.2. if signs = rash then g. goal g.", replies{"signs": forwhy.Names("rash")}, "signs? g = yes cf 1"},
+		{`param has(thing): yes_no ask "Has?". thing(fur). thing(fin). if has(?t) then clue(?t) cf 0.5.
+			if count(thing(?t) and clue(?t)) = 1 then g. goal g.`, replies{"has(fur)": yes, "has(fin)": no}, "has(fur)? has(fin)? g = yes cf 0.5"},
 		// Evidence against a default matters only after "unknown".
 		{`param m: number ask "M?" default 0. if a then not m = 0. goal m.`, replies{"a": yes}, "m? a?"},
 		// A value that is still to be computed may turn out to be the one that has evidence.

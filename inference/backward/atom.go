@@ -2,6 +2,7 @@ package backward
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/forwhy/kb"
 	"example.com/forwhy/kb/relation"
@@ -20,6 +21,10 @@ func (e *Evaluator) atom(s *scope, c *kb.Cond, p progress, yield Yield) bool {
 			return e.tracedRows(s, c, e.Memory.Facts(pred).Table, p, yield)
 		}
 		return e.rows(s, c, e.Memory.Facts(pred).Table, p, yield)
+	case e.Stored != nil && e.Trace == nil && !pred.Graded:
+		if parts := e.Stored(pred); parts != nil {
+			return !slices.ContainsFunc(parts, func(rows *relation.Table) bool { return !e.rows(s, c, rows, p, yield) })
+		}
 	}
 	return e.call(s, c, p, yield)
 }

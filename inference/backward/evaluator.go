@@ -62,6 +62,8 @@ type Evaluator struct {
 	Loose func(atom term.Value) bool
 	// Tolerant lets the positive side of a contradiction stand, so that its proof can be rebuilt.
 	Tolerant bool
+	// Stored, if set, returns the rows of a relation that has been derived in full, or nil.
+	Stored func(*kb.Predicate) []*relation.Table
 	// Trace, if set, is told of each step.
 	Trace func(Event)
 
@@ -130,7 +132,12 @@ func (e *Evaluator) Best(at Site, c *kb.Cond, need Need) certainty.Range {
 
 // Solve calls yield for each solution of the body of a rule, and returns the fault or the limit that stopped it, if one did.
 func (e *Evaluator) Solve(at Site, need Need, yield Yield) error {
-	e.solve(&scope{Site: at, need: need, guarded: true}, e.Body(at), yield)
+	return e.SolvePart(at, e.Body(at), need, yield)
+}
+
+// SolvePart is Solve for one condition of a rule, given that all to its left hold.
+func (e *Evaluator) SolvePart(at Site, c *kb.Cond, need Need, yield Yield) error {
+	e.solve(&scope{Site: at, need: need, guarded: true}, c, yield)
 	if fault := e.takeFault(); fault != nil && !e.Budget.Stopped() {
 		return fault
 	}

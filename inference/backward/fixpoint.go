@@ -72,7 +72,7 @@ func (r *run) saturate() {
 		}
 	}
 	if last != nil {
-		e.Budget.Blame("while applying " + last.Citation() + ", whose recursion may have no end")
+		e.Budget.Blame(last.Suspicion)
 	}
 }
 

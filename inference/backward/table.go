@@ -97,7 +97,7 @@ func keyFor(pred *kb.Predicate, goal term.Value, need Need) tableKey {
 		need = Holding
 	case pred.Param != nil && goal.IsGround() && (len(pred.Rules) == 0 || pred.Param.Ask != nil || pred.Param.Default != nil):
 		need = Exact
-	case need == Candidates && goal.IsGround():
+	case need == Candidates && pred.Param != nil && goal.IsGround():
 		need = Exact
 	}
 	return tableKey{goal: goal, need: need}

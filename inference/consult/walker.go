@@ -237,7 +237,7 @@ func (w *walker) atom(at backward.Site, c *kb.Cond, need backward.Need, mayHold 
 			return mayHold && w.cannotAsk(at, c)
 		}
 	}
-	if need == backward.Candidates && atom.IsGround() {
+	if need == backward.Candidates && c.Pred.Param != nil && atom.IsGround() {
 		need = backward.Exact
 	}
 	return c.Pred.Asks && w.visit(visit{c.Pred, atom, value, need})

@@ -96,7 +96,7 @@ func (m *Model) aggregate(e Aggregate, b Binding) (Term, float64) {
 	var numbers []float64
 	for solution := range b.Extend(e.Vars) {
 		g := m.Grade(And{e.From, e.Filter}, solution)
-		if len(e.Vars) > 0 && !m.isCandidate(solution.Apply(e.From)) {
+		if !m.isCandidate(solution.Apply(e.From)) {
 			continue
 		}
 		least = min(least, math.Abs(g))

@@ -8,5 +8,5 @@
 //
 // The language has no bound on its constants. Here each variable has a finite
 // Range, which for a relation includes one constant that the program never
-// mentions. That one stands for all the others.
+// mentions. That one stands for all the others, so a test of it is unknown.
 package reference

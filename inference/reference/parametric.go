@@ -293,7 +293,7 @@ func (g *parametric) test(sc scope, p *Pred) Cond {
 	acyclic := slices.Contains(sc.lower, p)
 	if !sc.reaches(p) {
 		inner, vars, binder := g.enter(sc, p)
-		if acyclic && g.oneIn(3) {
+		if acyclic && p.IsParam() && g.oneIn(3) {
 			e := Aggregate{Op: "count", Vars: vars, From: binder, Filter: And{inner.subject(p).With(g.value(p))}}
 			return Compare{pick(g.source, ">=", "=", "<"), e, pick[Term](g.source, "1", "2")}
 		}

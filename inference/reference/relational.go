@@ -66,11 +66,21 @@ func countable(p Program) []*Pred {
 	d := p.definitions()
 	isOpen := func(q *Pred) bool { return slices.ContainsFunc(d[q], func(c clause) bool { return !c.closes() }) }
 	isEndless := func(q *Pred) bool {
-		return slices.ContainsFunc(p.Facts, func(f Fact) bool { return f.Atom.Pred == q && f.isGeneral() })
+		return slices.ContainsFunc(p.Facts, func(f Fact) bool { return f.Atom.Pred == q && f.isGeneral() }) ||
+			slices.ContainsFunc(d[q], func(c clause) bool { return computesOnAggregate(c.premise) })
 	}
 	return slices.DeleteFunc(slices.Clone(p.Preds), func(q *Pred) bool {
 		return slices.ContainsFunc(d.beneath(q), isEndless) || slices.ContainsFunc(d[q], func(c clause) bool { return slices.ContainsFunc(d.beneath(mentions(c.premise)...), isOpen) })
 	})
+}
+
+// computesOnAggregate reports whether a variable takes its value from an aggregate. If that is uncertain, no other value is ruled out.
+func computesOnAggregate(c Cond) bool {
+	if e, ok := c.(Arithmetic); ok {
+		_, found := e.X.(Aggregate)
+		return found
+	}
+	return slices.ContainsFunc(parts(c), computesOnAggregate)
 }
 
 func over(t *rapid.T, p Program, f Features) *relational {
