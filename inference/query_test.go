@@ -113,6 +113,7 @@ func TestAggregates(t *testing.T) {
 		{"p(a). p(b) cf 0.1.", "?n = count(p(_))", "0"},
 		{suspects, "?n = count(person(?x) and suspect(?x))", "1 cf 0.6"},
 		{suspects, "?n = count(suspect(?x) and person(?x))", "1 cf 0.6"},
+		{"a cf -0.4. not b(k). p(k) if a. if b(?x) then p(?x) cf 0.5.", "?n = count(p(_))", "0"},
 		{"p(a). q(b).", "?n = count(p(?x) or q(?y))", "2"},
 		{"p(a). p(_).", "?n = count(p(?x))", "error: nothing binds ?x"},
 		{family, "sum(income(?k) for child(?k, _)) > 0", "0"},

@@ -30,6 +30,7 @@ type entry struct {
 	basis Basis
 
 	stated    bool // it has a fact or an answer that replaces the rules
+	named     bool // it has a fact or a rule's solution, and so is a candidate for an aggregate
 	concluded bool // some rule's head fits
 	doubted   bool // and one of those rules has a cf other than 1
 	borrowed  bool // it has a rule's solution for a more general key, to which it may be an exception
@@ -101,7 +102,7 @@ func (e *Evaluator) mention(t *table, at Site) {
 	r, head := at.Rule, at.Rule.Head
 	if t.ofValues() {
 		head = r.Value
-	} else if t.pred.Param != nil || r.Closes() || t.need == Candidates {
+	} else if t.pred.Param != nil || r.Closes() {
 		return
 	}
 	key := e.Bindings.Resolve(head, at.Frame)
@@ -112,6 +113,7 @@ func (e *Evaluator) mention(t *table, at Site) {
 }
 
 func (n *entry) take(o offer, key term.Value) {
+	n.named = n.named || !o.mention
 	switch {
 	case o.rule == nil:
 		n.evidence.Add(certainty.Yes, o.cf)
@@ -171,6 +173,9 @@ func (e *Evaluator) reassess(t *table, i int) {
 		if grade.Lo = failed.Lo; grade.Hi == 0 {
 			grade.Hi = failed.Hi
 		}
+	}
+	if t.need == Candidates && t.pred.Param == nil && !n.named {
+		return
 	}
 	against := n.evidence.Against
 	if against.Hi < 1 {
