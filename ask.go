@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/forwhy/inference/backward"
+	"example.com/forwhy/inference/forward"
+	"example.com/forwhy/inference/join"
 	"example.com/forwhy/kb"
 	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/term"
@@ -33,9 +36,8 @@ type Result struct {
 	Warnings  Diagnostics
 
 	terms *term.Table
-	words []term.Value // one for each variable of each answer
-	cfs   []float64    // nil if all are 1
 	count int
+	rows  func() *rowList // they are gathered and sorted only if they are read
 }
 
 // An Answer is one solution of a query.
@@ -62,12 +64,8 @@ func (r *Result) Len() int { return r.count }
 
 // At returns the answer at a position.
 func (r *Result) At(i int) Answer {
-	width := len(r.Variables)
-	a := Answer{1, r, r.words[i*width : (i+1)*width]}
-	if r.cfs != nil {
-		a.CF = r.cfs[i]
-	}
-	return a
+	row, cf := r.rows().at(i)
+	return Answer{cf, r, row}
 }
 
 // All goes through the answers in order.
@@ -109,14 +107,14 @@ func (s *Session) Ask(ctx context.Context, query string) (*Result, error) {
 	if _, err := s.begin(ctx); err != nil {
 		return nil, err
 	}
-	s.startTrace()
-	answers, err := s.evaluator.Answers(q, backward.Holding)
-	if s.evaluator.Trace = nil; err != nil {
+	r, err := s.answers(q)
+	if err != nil {
 		return nil, s.report(err)
 	}
-	r := s.result(q, answers)
 	r.Warnings = warnings
-	if r.count == 0 {
+	if r.CF == 0 && !q.Body.Graded {
+		r.CF = -1
+	} else if r.count == 0 {
 		r.CF, err = s.value(q)
 	}
 	r.Verdict = verdictOf(r.CF)
@@ -168,18 +166,53 @@ func (s *Session) sortAnswers(answers []backward.Answer) {
 	})
 }
 
-func (s *Session) result(q *kb.Rule, answers []backward.Answer) *Result {
-	terms := s.memory.Terms
-	r := &Result{count: len(answers)}
-	for _, v := range terms.Args(q.Head) {
+// answers chains in the direction that is set. The evaluator does what the forward engine leaves, and a trace that is not forward.
+func (s *Session) answers(q *kb.Rule) (*Result, error) {
+	if s.engine == Backward {
+		s.evaluator.Stored = nil
+	}
+	var rows *join.Relation
+	if s.trace == nil || s.engine == Forward {
+		finish := s.traceForward()
+		engine := s.forward
+		if s.engine == Backward {
+			engine = forward.New(s.evaluator) // so that it reads nothing that was derived forward
+			engine.Begin(s.evaluator.Budget)
+		}
+		engine.Direction = s.engine.direction()
+		rows = engine.Answers(q)
+		finish()
+	}
+	if rows != nil {
+		return s.result(q, rows.Len(), rows.Graded, rows.Snapshot().Each), nil
+	}
+	s.startTrace()
+	answers, err := s.evaluator.Answers(q, backward.Holding)
+	s.evaluator.Trace = nil
+	terms := s.memory.Terms.View()
+	return s.result(q, len(answers), true, func(visit func([]term.Value, float64)) {
+		for _, a := range answers {
+			visit(terms.Args(a.Head), a.Grade.Lo)
+		}
+	}), err
+}
+
+func (s *Session) result(q *kb.Rule, count int, graded bool, each func(visit func([]term.Value, float64))) *Result {
+	r := &Result{count: count, terms: s.memory.Terms.View()}
+	for _, v := range r.terms.Args(q.Head) {
 		r.Variables = append(r.Variables, strings.TrimPrefix(q.Vars[v.Slot()].Name, "?"))
 	}
-	s.sortAnswers(answers)
-	for _, a := range answers {
-		r.words, r.cfs = append(r.words, terms.Args(a.Head)...), append(r.cfs, certainty.Round(a.Grade.Lo))
-	}
-	if r.terms = terms.View(); r.count > 0 {
-		r.CF = r.cfs[0]
+	width := len(r.Variables)
+	r.rows = sync.OnceValue(func() *rowList {
+		rows := &rowList{width: width, words: make([]term.Value, 0, count*width)}
+		each(rows.add)
+		rows.sort(r.terms)
+		return rows
+	})
+	if graded {
+		each(func(_ []term.Value, cf float64) { r.CF = max(r.CF, certainty.Round(cf)) })
+	} else if count > 0 {
+		r.CF = 1
 	}
 	return r
 }

@@ -23,11 +23,8 @@ func (s *Session) Retract(ctx context.Context, text string) (*Update, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.begin(ctx); err != nil {
-		return nil, err
-	}
-	u := newUpdate()
-	if err := s.retract(statements, u); err != nil {
+	u, err := s.amend(ctx, statements, func(u *Update) error { return s.retract(statements, u) })
+	if err != nil {
 		return nil, err
 	}
 	if len(u.Removed) == 0 {
@@ -38,8 +35,8 @@ func (s *Session) Retract(ctx context.Context, text string) (*Update, error) {
 
 func (s *Session) ruleNamed(name string) *lang.Rule {
 	name = strings.TrimSuffix(strings.TrimSpace(name), ".")
-	for _, statement := range s.known.statements {
-		if r, ok := statement.(*lang.Rule); ok && r.Name != nil && (r.Name.Text == name || lang.Quote(r.Name.Text) == name) {
+	for _, compiled := range s.memory.Base.Rules {
+		if r, ok := compiled.Source.(*lang.Rule); ok && r.Name != nil && (r.Name.Text == name || lang.Quote(r.Name.Text) == name) {
 			return r
 		}
 	}
@@ -51,7 +48,7 @@ func (s *Session) findStatement(like lang.Statement, text string) lang.Statement
 	wanted, isRule := like.(*lang.Rule)
 	for _, statement := range s.known.statements {
 		r, ok := statement.(*lang.Rule)
-		if ok != isRule || ok && mainName(r) != mainName(wanted) || isGroundFact(statement) {
+		if ok != isRule || ok && firstName(r.Conclusions[0].Expr) != firstName(wanted.Conclusions[0].Expr) || isGroundFact(statement) {
 			continue
 		}
 		if lang.FormatStatement(statement) == text {
@@ -61,10 +58,10 @@ func (s *Session) findStatement(like lang.Statement, text string) lang.Statement
 	return nil
 }
 
-// mainName is the first name in a rule's conclusion, by which most rules can be told apart at once.
-func mainName(r *lang.Rule) string {
+// firstName is the name that a fact or a conclusion is about.
+func firstName(claim lang.Expr) string {
 	name := ""
-	lang.Inspect(r.Conclusions[0].Expr, func(e lang.Expr) bool {
+	lang.Inspect(claim, func(e lang.Expr) bool {
 		if call, ok := e.(*lang.Call); ok && name == "" {
 			name = call.Text
 		} else if bare, ok := e.(*lang.Name); ok && name == "" {

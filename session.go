@@ -9,6 +9,7 @@ import (
 	"example.com/forwhy/inference/backward"
 	"example.com/forwhy/inference/budget"
 	"example.com/forwhy/inference/consult"
+	"example.com/forwhy/inference/forward"
 	"example.com/forwhy/kb"
 	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/term"
@@ -24,15 +25,17 @@ type Session struct {
 
 	memory    *kb.Memory
 	evaluator *backward.Evaluator
+	forward   *forward.Engine
 	interview *consult.Interview
 
-	trace func(line string)
+	settings
+	unwatchable []string // names with too much above them to report the consequences of a change
 }
 
 // NewSession starts a session. Its date, which rules read as today, is fixed now.
 func (k *KnowledgeBase) NewSession() *Session {
 	today, _ := term.Date(time.Now())
-	s := &Session{today: today}
+	s := &Session{today: today, settings: settings{memoryLimit: DefaultMemoryLimit}}
 	s.start(k, kb.NewMemory(k.base, today))
 	return s
 }
@@ -40,11 +43,12 @@ func (k *KnowledgeBase) NewSession() *Session {
 func (s *Session) start(k *KnowledgeBase, m *kb.Memory) {
 	s.known, s.memory = k, m
 	s.evaluator, s.interview = backward.New(m, k.planner), consult.New(m, k.planner)
+	s.forward, s.unwatchable = nil, nil
 }
 
 // fork returns a session to try changes in, and to drop before s changes again.
 func (s *Session) fork() *Session {
-	f := &Session{amended: s.amended.clone(), today: s.today}
+	f := &Session{amended: s.amended.clone(), today: s.today, settings: settings{memoryLimit: s.memoryLimit}}
 	f.start(s.known, s.memory.Fork())
 	f.interview = s.interview.Fork(f.memory)
 	return f
@@ -125,16 +129,26 @@ func newWarnings(before, after Diagnostics) Diagnostics {
 
 // begin starts a piece of work under ctx, and readies the evaluator for it.
 func (s *Session) begin(ctx context.Context) (*budget.Budget, error) {
-	b := budget.New(ctx, budget.DefaultMemory)
+	b := budget.New(ctx, s.memoryLimit)
+	return b, s.beginWith(b)
+}
+
+func (s *Session) beginWith(b *budget.Budget) error {
 	if s.interview.HasParked() {
 		// Answers set aside by a change count again once their questions come up.
 		if _, err := s.interview.Next(b); err != nil && b.Stopped() {
-			return nil, err
+			return err
 		}
 	}
-	s.evaluator.Trace = nil
+	if s.forward == nil {
+		s.forward = forward.New(s.evaluator)
+		s.forward.Progress = s.reportProgress
+	}
+	s.evaluator.Trace, s.evaluator.Stored = nil, s.forward.Tables
 	s.evaluator.Begin(b)
-	return b, b.Err()
+	s.forward.Direction = forward.Either
+	s.forward.Begin(b)
+	return b.Err()
 }
 
 // words words things as they stand in the session now.

@@ -14,6 +14,11 @@ import (
 type Update struct {
 	Added   []string `json:"added"`
 	Removed []string `json:"removed"`
+	// In a session that is watching, Follows are the conclusions that are new or have
+	// another certainty, and Lost those that no longer hold. Unlisted says why not, if they are nil.
+	Follows  *Conclusions `json:"follows,omitempty"`
+	Lost     *Conclusions `json:"lost,omitempty"`
+	Unlisted string       `json:"unlisted,omitempty"`
 	// Note says why nothing changed, if nothing did.
 	Note     string      `json:"note,omitempty"`
 	Warnings Diagnostics `json:"-"`
@@ -28,11 +33,8 @@ func (s *Session) Tell(ctx context.Context, text string) (*Update, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.begin(ctx); err != nil {
-		return nil, err
-	}
-	u := newUpdate()
-	if err := s.tell(statements, u); err != nil {
+	u, err := s.amend(ctx, statements, func(u *Update) error { return s.tell(statements, u) })
+	if err != nil {
 		return nil, err
 	}
 	if len(u.Added) == 0 {

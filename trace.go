@@ -1,17 +1,17 @@
 package forwhy
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/forwhy/explain"
 	"example.com/forwhy/inference/backward"
+	"example.com/forwhy/inference/forward"
 	"example.com/forwhy/kb"
 	"example.com/forwhy/lang/term"
 )
-
-// SetTrace has each step of Ask and Findings reported as a line of text, or stops that if report is nil.
-func (s *Session) SetTrace(report func(line string)) { s.trace = report }
 
 // startTrace makes the evaluator report its steps, and work from scratch so that there are some to see.
 func (s *Session) startTrace() {
@@ -26,6 +26,40 @@ func (s *Session) startTrace() {
 	}
 }
 
+// traceForward makes the forward engine work from scratch and keep its steps. The function returned reports them, round by round.
+func (s *Session) traceForward() (finish func()) {
+	if s.trace == nil {
+		return func() {}
+	}
+	var events []forward.Event
+	s.forward.Forget()
+	s.forward.Trace = func(e forward.Event) { events = append(events, e) }
+	return func() {
+		s.forward.Trace = nil
+		terms, words := s.memory.Terms, explain.Words{Memory: s.memory}
+		slices.SortStableFunc(events, func(a, b forward.Event) int {
+			return cmp.Or(a.Round-b.Round, a.Rule.ID-b.Rule.ID, terms.Compare(a.Atom, b.Atom))
+		})
+		const whenCutShort = 1000 // a derivation that reached a limit has made millions of steps, and its start tells the most
+		if s.evaluator.Budget.Stopped() {
+			events = events[:min(len(events), whenCutShort)]
+		}
+		for i, e := range events {
+			if i == 0 || e.Round != events[i-1].Round {
+				s.trace(fmt.Sprintf("round %d", e.Round))
+			}
+			s.trace("  " + words.Term(e.Atom) + withCF(e.CF) + " by " + e.Rule.Label() + unifier(words, e.Rule, e.Bindings))
+		}
+	}
+}
+
+func withCF(cf float64) string {
+	if cf == 1 {
+		return ""
+	}
+	return " cf " + explain.Certainty(cf)
+}
+
 func traceLine(words explain.Words, e backward.Event) string {
 	goal := words.Term(e.Atom)
 	switch e.Kind {
@@ -34,11 +68,7 @@ func traceLine(words explain.Words, e backward.Event) string {
 	case backward.Try:
 		return "try " + e.Rule.Citation() + unifier(words, e.Rule, e.Bindings)
 	case backward.Succeed:
-		text := "success: " + words.Claim(e.Pred, e.Atom, e.Value)
-		if e.CF != 1 {
-			text += " cf " + explain.Certainty(e.CF)
-		}
-		return text + " by " + e.Rule.Label() + unifier(words, e.Rule, e.Bindings)
+		return "success: " + words.Claim(e.Pred, e.Atom, e.Value) + withCF(e.CF) + " by " + e.Rule.Label() + unifier(words, e.Rule, e.Bindings)
 	case backward.Fail:
 		return "failure: " + e.Rule.Label() + " does not apply"
 	case backward.Wait:
@@ -55,7 +85,7 @@ func traceLine(words explain.Words, e backward.Event) string {
 func unifier(words explain.Words, r *kb.Rule, bindings []term.Value) string {
 	var pairs []string
 	for slot, v := range bindings {
-		if name := r.Vars[slot]; !name.Hidden && name.Name != "_" && !v.IsVariable() {
+		if name := r.Vars[slot]; !name.Hidden && name.Name != "_" && !v.IsVariable() && v != term.None {
 			pairs = append(pairs, name.Name+" = "+words.Term(v))
 		}
 	}

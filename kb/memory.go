@@ -72,6 +72,9 @@ func (m *Memory) Facts(p *Predicate) *Facts {
 	return noFacts
 }
 
+// Own copies a predicate's facts now, so that the first change to them does not have to.
+func (m *Memory) Own(p *Predicate) { m.writable(p) }
+
 func (m *Memory) writable(p *Predicate) *Facts {
 	f := m.own[p]
 	if f != nil {

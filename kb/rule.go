@@ -71,6 +71,18 @@ func (r *Rule) Citation() string {
 	return r.Label() + " (" + ShortPlace(r.Pos) + ")"
 }
 
+// Suspicion words the rule as the cause of a search that reached a limit.
+func (r *Rule) Suspicion() string {
+	doing := "while applying " + r.Citation()
+	if r.Pred != nil && !r.Pred.Hidden {
+		doing += " for " + r.Pred.mention()
+	}
+	if r.Recursive && r.Pred.Risky {
+		return doing + ", whose recursion may have no end"
+	}
+	return doing
+}
+
 // ShortPlace is the file, without its folder, and the line.
 func ShortPlace(pos lang.Pos) string {
 	if pos.Source == nil {

@@ -137,7 +137,7 @@ func (p *parser) resume() bool {
 
 func (p *parser) peek() *token { return &p.tokens[p.at] }
 
-// ahead is the nth token after the next, or the last.
+// ahead is the token after the next, or the last.
 func (p *parser) ahead() *token { return &p.tokens[min(p.at+1, len(p.tokens)-1)] }
 
 func (p *parser) pos() Pos { return Pos{p.src, p.peek().Pos.Offset} }

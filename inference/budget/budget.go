@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"runtime/metrics"
 )
@@ -36,20 +37,50 @@ type Budget struct {
 	ctx      context.Context
 	memory   uint64
 	baseline uint64 // the memory in use when it was first looked at
-	left     int
+	left     int    // ticks until the next check
+	checks   int    // until the Cap
 	depth    int
 	err      *Exceeded
+	_        [64]byte // forks tick on different cores, and must not share a cache line
 }
 
 const ticksPerCheck = 1 << 13
 
 // New returns a budget that ends with ctx, or when the heap has grown by the given number of bytes.
 func New(ctx context.Context, memory uint64) *Budget {
-	b := &Budget{ctx: ctx, memory: memory, left: ticksPerCheck}
+	b := &Budget{ctx: ctx, memory: memory, left: ticksPerCheck, checks: math.MaxInt}
 	if ctx.Err() != nil {
 		b.check()
 	}
 	return b
+}
+
+// Fork returns a budget with the same limits, for another goroutine.
+func (b *Budget) Fork() *Budget {
+	if b.baseline == 0 {
+		b.baseline = inUse()
+	}
+	return &Budget{ctx: b.ctx, memory: b.memory, baseline: b.baseline, left: ticksPerCheck, checks: b.checks}
+}
+
+// Join takes over the limit that a Fork reached, if it reached one.
+func (b *Budget) Join(fork *Budget) {
+	if b.checks = min(b.checks, fork.checks); b.err == nil && fork.err != nil {
+		b.err, b.left = fork.err, 0
+	}
+}
+
+// Cap also limits the search to about so many steps.
+func (b *Budget) Cap(steps int) { b.checks = steps / ticksPerCheck }
+
+// Memory is the limit on memory, in bytes.
+func (b *Budget) Memory() uint64 { return b.memory }
+
+// Stop ends the search for a limit of the engine's own.
+func (b *Budget) Stop(reason string) {
+	if b.err == nil {
+		b.err, b.left = &Exceeded{Reason: reason}, 0
+	}
 }
 
 // Context is the context that the budget ends with.
@@ -73,20 +104,23 @@ func (b *Budget) Err() error {
 }
 
 // Blame says what the search was doing when it stopped, unless that has been said.
-func (b *Budget) Blame(doing string) {
+func (b *Budget) Blame(doing func() string) {
 	if b.err != nil && b.err.Doing == "" {
-		b.err.Doing = doing
+		b.err.Doing = doing()
 	}
 }
 
 func (b *Budget) check() bool {
 	b.left = 0
+	b.checks--
 	switch err := b.ctx.Err(); {
 	case b.err != nil:
 	case errors.Is(err, context.DeadlineExceeded):
 		b.err = &Exceeded{Reason: "the time limit was reached", cause: err}
 	case err != nil:
 		b.err = &Exceeded{Reason: "interrupted", cause: err}
+	case b.checks < 0:
+		b.err = &Exceeded{Reason: "there is too much to do"}
 	case b.overgrown():
 		b.err = &Exceeded{Reason: fmt.Sprintf("the memory limit of %d MiB was reached", b.memory>>20)}
 	default:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/forwhy/kb"
+	"example.com/forwhy/kb/relation"
 	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/term"
 )
@@ -12,6 +13,8 @@ import (
 type orderer struct {
 	planner *Planner
 	terms   *term.Table
+	sizes   Sizes             // set for a join, which takes only ground terms: then nothing else is safe
+	leader  *kb.Cond          // the atom to scan first
 	tried   map[trial]outcome // so that trying out nested conditions is not exponential
 }
 
@@ -45,14 +48,29 @@ func (o *orderer) order(c *kb.Cond, ground variables) (*kb.Cond, bool) {
 func (o *orderer) atom(c *kb.Cond, ground variables) bool {
 	args := o.terms.Args(c.Atom)
 	safe := c.Pred.Function == nil || ground.all(c.Needs)
-	mode := o.planner.mode(o.terms, c.Pred, ground.columns(o.terms, args))
+	mode := o.mode(c, ground.columns(o.terms, args))
 	for i, arg := range args {
 		if mode.Ground.Has(i) || mode.Ground == everything {
 			ground.bind(o.terms, arg)
 		}
 	}
 	ground.bind(o.terms, c.Value)
-	return safe && mode.Safe
+	return safe && mode.Safe && (o.sizes == nil || ground.all(c.Vars))
+}
+
+func (o *orderer) mode(c *kb.Cond, bound relation.Columns) Mode {
+	if o.isStored(c) {
+		return Mode{true, everything}
+	}
+	return o.planner.mode(o.terms, c.Pred, bound)
+}
+
+func (o *orderer) isStored(c *kb.Cond) bool {
+	if o.sizes == nil || c.Kind != kb.Atom {
+		return false
+	}
+	_, stored := o.sizes(c, 0)
+	return stored
 }
 
 // try plans a compound condition without committing to it.
@@ -102,6 +120,9 @@ func (o *orderer) compound(c *kb.Cond, before variables) outcome {
 		}
 	}
 	out.cond = withArgs(c, args)
+	if o.sizes != nil && (c.Kind == kb.Or || c.Kind == kb.Compare) {
+		out.safe = out.safe && len(out.binds) == len(c.Vars)
+	}
 	return out
 }
 
@@ -145,7 +166,10 @@ const (
 func (o *orderer) choose(waiting []*kb.Cond, ground variables) int {
 	best, least, firstReady := -1, blocked, -1
 	for i, c := range waiting {
-		pinned := i > 0 && (c.Asks || c.Risky)
+		if c == o.leader {
+			return i
+		}
+		pinned := i > 0 && (c.Asks || c.Risky) && !o.isStored(c)
 		if pinned && (best >= 0 || firstReady >= 0 && !computes(waiting[firstReady])) {
 			continue
 		}
@@ -207,12 +231,20 @@ func (o *orderer) atomCost(c *kb.Cond, ground variables) float64 {
 	args := o.terms.Args(c.Atom)
 	bound := ground.columns(o.terms, args)
 	switch {
-	case !o.planner.mode(o.terms, c.Pred, bound).Safe:
+	case !o.mode(c, bound).Safe:
 		return blocked
 	case ground.all(c.Vars):
 		return testing
 	case c.Pred.Param != nil:
 		return binding
+	case o.isStored(c):
+		rows, _ := o.sizes(c, bound)
+		if bound == 0 {
+			return scanning/4 + rows*1e6
+		}
+		return max(rows, 1)
+	case bound == 0 && len(c.Pred.Rules) == 0:
+		return scanning / 2
 	case bound == 0:
 		return scanning
 	}

@@ -96,6 +96,25 @@ func (p *Planner) rule(terms *term.Table, r *kb.Rule, bound relation.Columns) *P
 	return &Plan{Body: body, Mode: Mode{safe, ground.columns(terms, head) | everything<<len(head)}, bound: bound}
 }
 
+// Sizes estimates how many rows of a stored relation fit an atom with some
+// columns bound. It reports false for a predicate that is not stored but called.
+type Sizes func(atom *kb.Cond, bound relation.Columns) (rows float64, stored bool)
+
+// Join plans a condition of r over stored relations, given which variables are
+// bound. It reports whether every step, and the head, is then left with no unbound variable.
+func (p *Planner) Join(terms *term.Table, r *kb.Rule, c *kb.Cond, bound []bool, sizes Sizes) (*kb.Cond, bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	o := &orderer{planner: p, terms: terms, sizes: sizes}
+	ground := make(variables, len(r.Vars))
+	copy(ground, bound)
+	if !slices.Contains(ground, true) {
+		c = o.lead(c, r)
+	}
+	body, safe := o.order(c, ground)
+	return body, safe && ground.covers(terms, r.Head) && ground.covers(terms, r.Value)
+}
+
 // mode is what holds of a call to pred, whichever rule answers it.
 func (p *Planner) mode(terms *term.Table, pred *kb.Predicate, bound relation.Columns) Mode {
 	best := Mode{true, everything}

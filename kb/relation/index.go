@@ -7,7 +7,10 @@ import (
 	"example.com/forwhy/lang/term"
 )
 
-// Columns is a set of columns among the first 64. Those beyond are never indexed.
+// MaxColumns is how many columns of a row can be indexed.
+const MaxColumns = 64
+
+// Columns is a set of columns. Those beyond MaxColumns are never in it.
 type Columns uint64
 
 // With adds a column.

@@ -13,6 +13,7 @@
 package relation
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -48,6 +49,32 @@ func (r *Rows) Row(id int) []term.Value {
 // Live reports whether a row has not been deleted.
 func (r *Rows) Live(id int) bool { return id>>6 >= len(r.dead) || r.dead[id>>6]&(1<<(id&63)) == 0 }
 
+// Snapshot returns the rows as they are now, in a form that one goroutine can read while another changes the table.
+func (r *Rows) Snapshot() Rows {
+	s := *r
+	if s.dead = slices.Clone(s.dead); len(s.pages) == 1 {
+		s.pages = slices.Clone(s.pages) // the first page is replaced as it grows
+	}
+	return s
+}
+
+// EachDeleted visits the rows that were alive in an earlier Snapshot and are dead now.
+func (r *Rows) EachDeleted(earlier *Rows, visit func(id int)) {
+	for i, word := range r.dead {
+		if i < len(earlier.dead) {
+			word &^= earlier.dead[i]
+		}
+		for ; word != 0; word &= word - 1 {
+			if id := i<<6 + bits.TrailingZeros64(word); id < earlier.count {
+				visit(id)
+			}
+		}
+	}
+}
+
+// LiveAsIn returns the rows with those alive that were so in an earlier Snapshot.
+func (r *Rows) LiveAsIn(earlier *Rows) Rows { return Rows{r.arity, r.count, r.pages, earlier.dead} }
+
 func (r *Rows) push(row []term.Value) {
 	page, at := r.count>>pageBits, (r.count&(pageRows-1))*r.arity
 	switch {
@@ -68,6 +95,7 @@ func (r *Rows) push(row []term.Value) {
 // A Table is a set of rows. Any number of goroutines may read one that none is changing.
 type Table struct {
 	Rows
+	origin  *Table // the first of those it was cloned from, or itself
 	deleted int
 	members members
 
@@ -76,7 +104,14 @@ type Table struct {
 }
 
 // New returns an empty table.
-func New(arity int) *Table { return &Table{Rows: Rows{arity: arity}} }
+func New(arity int) *Table {
+	t := &Table{Rows: Rows{arity: arity}}
+	t.origin = t
+	return t
+}
+
+// Continues reports whether t has grown out of earlier, so that their rows have the same numbers.
+func (t *Table) Continues(earlier *Table) bool { return t.origin == earlier.origin }
 
 // Len is the number of live rows.
 func (t *Table) Len() int { return t.count - t.deleted }
@@ -92,7 +127,7 @@ func (t *Table) Insert(row []term.Value) (id int, added bool) {
 	return t.count - 1, true
 }
 
-// Find returns the number of a live row.
+// Find returns the number of a live row. If it is not found, the number is that of a dead one, or -1.
 func (t *Table) Find(row []term.Value) (id int, found bool) {
 	id = int(t.members.find(&t.Rows, row)) - 1
 	return id, id >= 0 && t.Live(id)
@@ -109,7 +144,7 @@ func (t *Table) Delete(id int) {
 
 // Clone returns a table with the same rows under the same numbers.
 func (t *Table) Clone() *Table {
-	c := &Table{Rows: t.Rows, deleted: t.deleted, members: t.members.clone()}
+	c := &Table{Rows: t.Rows, origin: t.origin, deleted: t.deleted, members: t.members.clone()}
 	c.pages, c.dead = slices.Clone(t.pages), slices.Clone(t.dead)
 	if last := len(c.pages) - 1; last >= 0 {
 		c.pages[last] = slices.Clone(c.pages[last]) // full pages never change, so they are shared
