@@ -25,6 +25,18 @@ type Step = explain.Step
 // A Style says how to draw a Proof.
 type Style = explain.Style
 
+// A Format is a way to write a Proof.
+type Format = explain.Format
+
+// The formats.
+const (
+	FormatText    = explain.Text
+	FormatJSON    = explain.JSON
+	FormatDOT     = explain.DOT
+	FormatMermaid = explain.Mermaid
+	FormatHTML    = explain.HTML
+)
+
 // maxRoots is the most answers to one query that are each given a proof.
 const maxRoots = 20
 

@@ -48,7 +48,15 @@ type result struct {
 func Verbs() []*Command { return commandsAt(onCommandLine) }
 
 // Flags returns the flags that the command takes.
-func (c *Command) Flags() []Flag { return append(slices.Clip(c.flags), JSONFlag) }
+func (c *Command) Flags() []Flag {
+	if c.where&onCommandLine == 0 {
+		return append(slices.Clip(c.flags), JSONFlag)
+	}
+	return slices.Concat(c.flags, PromptFlags())
+}
+
+// PromptFlags returns the flags that can be given when the prompt is opened, and then hold for each command.
+func PromptFlags() []Flag { return append([]Flag{JSONFlag}, limitFlags...) }
 
 // Description says in sentences what the command does.
 func (c *Command) Description() string {
@@ -97,9 +105,14 @@ func commands() []*Command {
 			detail: "Any facts are told first. An unfinished consultation goes on; after a finished one it starts afresh.",
 		},
 		{
-			Name: "ask", Text: "QUERY", where: anywhere, flags: []Flag{countFlag}, words: knownNames, run: (*shell).ask,
+			Name: "ask", Text: "QUERY", where: anywhere, flags: []Flag{countFlag, csvFlag, engineFlag, traceFlag}, words: knownNames, run: (*shell).ask,
 			Summary: "answer a query", Example: "parent(?x, Bob) and not retired(?x)",
 			detail: "A query is a condition, as in a rule. Nothing is asked: an unanswered question counts as unknown.",
+		},
+		{
+			Name: "derive", where: outside, flags: []Flag{countFlag, traceFlag}, run: (*shell).derive,
+			Summary: "chain forward, and list all that follows",
+			detail:  "With --trace it shows each round. What it derives is kept up to date after tell and retract.",
 		},
 		{
 			Name: "tell", Text: "STATEMENT", where: outside, words: knownNames, run: (*shell).tell,
@@ -124,6 +137,11 @@ func commands() []*Command {
 			Name: "whatif", Text: "FACTS", where: anywhere, flags: drawing, words: knownNames, run: (*shell).whatIf,
 			Summary: "show what other facts would change", Example: "not compromised, burn = mild",
 			detail: "The facts are only supposed: nothing is kept.",
+		},
+		{
+			Name: "verify", where: outside, flags: []Flag{proofFlag}, run: (*shell).verify,
+			Summary: "check a saved proof against the knowledge base",
+			detail:  "The proof is what how, whynot or whatif prints with --format json.",
 		},
 		{
 			Name: "why", Text: "[N]", where: inside, run: (*shell).why,

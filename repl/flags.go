@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/forwhy"
 	"example.com/forwhy/lang"
 )
 
@@ -27,7 +28,12 @@ type Setting struct{ Name, Value string }
 // options are what the flags set.
 type options struct {
 	json, batch, count bool
-	depth              int
+	csv, trace         bool
+	engine             forwhy.Engine
+	limits
+	depth  int
+	format forwhy.Format
+	proof  string
 }
 
 // JSONFlag is the flag that every command takes.
@@ -35,7 +41,16 @@ var JSONFlag = switchFlag("json", "print the result as one JSON value", func(o *
 
 var (
 	batchFlag = switchFlag("batch", "ask nothing: take unanswered questions as unknown", func(o *options) *bool { return &o.batch })
-	countFlag = switchFlag("count", "print only the number of answers", func(o *options) *bool { return &o.count })
+	countFlag = switchFlag("count", "print only how many there are", func(o *options) *bool { return &o.count })
+	csvFlag   = switchFlag("csv", "print the answers as a table for a spreadsheet", func(o *options) *bool { return &o.csv })
+	traceFlag = switchFlag("trace", "show each step", func(o *options) *bool { return &o.trace })
+
+	engineFlag = Flag{"engine", "forward|backward", "chain forward|backward, not as seems best", func(o *options, value string) error {
+		if o.engine = forwhy.Engine(value); !slices.Contains([]forwhy.Engine{forwhy.Automatic, forwhy.Forward, forwhy.Backward}, o.engine) {
+			return errors.New("forward, backward or auto")
+		}
+		return nil
+	}}
 
 	depthFlag = Flag{"depth", "N", "fold the proof below N levels", func(o *options, value string) (err error) {
 		if o.depth, err = strconv.Atoi(value); err != nil || o.depth < 0 {
@@ -43,11 +58,17 @@ var (
 		}
 		return nil
 	}}
-	formatFlag = Flag{"format", "text|json", "write the proof as text|json", func(o *options, value string) error {
-		if value != "text" && value != "json" {
-			return errors.New("text or json")
+	formatFlag = Flag{"format", "text|json|dot|mermaid|html", "write the proof as text|json|dot|mermaid|html", func(o *options, value string) error {
+		if o.format = forwhy.Format(value); !o.format.Known() {
+			return errors.New("text or json, or for a picture dot, mermaid or html")
 		}
-		o.json = o.json || value == "json"
+		o.json = o.json || o.format == forwhy.FormatJSON
+		return nil
+	}}
+	proofFlag = Flag{"proof", "FILE", "read the proof from FILE, or from standard input if that is -", func(o *options, value string) error {
+		if o.proof = value; value == "" {
+			return errors.New("the name of a file")
+		}
 		return nil
 	}}
 )
