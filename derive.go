@@ -96,6 +96,14 @@ func (s *Session) Derive(ctx context.Context) (*Derivation, error) {
 		return nil, err
 	}
 	defer s.traceForward()()
+	for _, p := range s.memory.Base.Predicates {
+		// Facts can contradict each other with no rule's help, and that must not depend on whether a rule reads them.
+		if p.Graded && p.Context == nil && len(p.Rules) == 0 && s.memory.Facts(p).Len() > 0 {
+			if _, _, err := s.forward.Relation(p); err != nil {
+				return nil, s.report(err)
+			}
+		}
+	}
 	d := &Derivation{Derived: &Conclusions{}, LeftOut: []string{}}
 	for _, p := range s.concluded(func(*kb.Predicate) bool { return true }) {
 		rows, leftOut, err := s.forward.Relation(p)

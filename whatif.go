@@ -10,6 +10,7 @@ import (
 
 	"example.com/forwhy/explain"
 	"example.com/forwhy/inference/backward"
+	"example.com/forwhy/inference/budget"
 	"example.com/forwhy/inference/consult"
 	"example.com/forwhy/inference/how"
 	"example.com/forwhy/kb"
@@ -29,15 +30,7 @@ func (s *Session) WhatIf(ctx context.Context, suppositions string) (*Proof, erro
 	if err != nil {
 		return nil, err
 	}
-	before, err := s.conclusions(ctx)
-	if _, contradiction := errors.AsType[*Contradiction](err); err != nil && !contradiction {
-		return nil, err
-	}
-	supposed := s.fork()
-	if err := supposed.suppose(ctx, claims); err != nil {
-		return nil, err
-	}
-	after, err := supposed.conclusions(ctx)
+	supposed, changed, err := s.supposing(ctx, claims)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +38,6 @@ func (s *Session) WhatIf(ctx context.Context, suppositions string) (*Proof, erro
 	for _, claim := range claims {
 		p.Assuming = append(p.Assuming, strings.TrimSuffix(lang.FormatStatement(assertions([]lang.Claim{claim})[0]), "."))
 	}
-	changed := differences(before, after)
 	p.More = max(len(changed)-maxChanges, 0)
 	was, now := how.New(s.evaluator, s.words()), how.New(supposed.evaluator, supposed.words())
 	for _, c := range changed[:len(changed)-p.More] {
@@ -59,6 +51,66 @@ func (s *Session) WhatIf(ctx context.Context, suppositions string) (*Proof, erro
 		_, err = s.begin(ctx)
 	}
 	return p, err
+}
+
+// supposing returns a session in which the claims are so, and the conclusions that differ in it.
+func (s *Session) supposing(ctx context.Context, claims []lang.Claim) (*Session, []conclusion, error) {
+	b, err := s.begin(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	var before []conclusion
+	var w *watch
+	if len(s.memory.Base.Goals) > 0 {
+		before, err = s.findings()
+	} else {
+		w, err = s.watch(b, assertions(claims))
+	}
+	if fault, ok := errors.AsType[*backward.Fault](err); ok && fault.Kind == backward.Contradiction && len(s.memory.Base.Goals) > 0 {
+		err = nil // the supposition may be what mends it
+	}
+	if err != nil {
+		return nil, nil, s.report(err)
+	}
+	supposed := s.fork()
+	if err := supposed.suppose(ctx, claims); err != nil {
+		return nil, nil, err
+	}
+	if err := supposed.beginWith(b); err != nil {
+		return nil, nil, err
+	}
+	if w == nil {
+		after, err := supposed.findings()
+		return supposed, differences(before, after), supposed.report(err)
+	}
+	changed, err := supposed.changesSince(b, w)
+	return supposed, changed, supposed.report(err)
+}
+
+// changesSince returns the watched conclusions that hold only before or after, or with another certainty.
+func (s *Session) changesSince(b *budget.Budget, w *watch) ([]conclusion, error) {
+	var preds []*kb.Predicate
+	rows := map[*kb.Predicate]*rowList{}
+	err := w.compare(b, s, func(p *kb.Predicate, row []term.Value, before, after float64) {
+		if !certainty.Holds(max(before, after)) {
+			return
+		}
+		if rows[p] == nil {
+			preds, rows[p] = append(preds, p), &rowList{width: len(row)}
+		}
+		rows[p].add(row, 1)
+	})
+	var changed []conclusion
+	for _, p := range preds {
+		rows[p].sort(s.memory.Terms)
+		rows[p].each(func(row []term.Value, _ float64) {
+			if changed = append(changed, conclusion{}); len(changed) <= maxChanges {
+				atom, value := kb.Fact{Pred: p, Row: row}.Atom(s.memory.Terms)
+				changed[len(changed)-1] = s.conclusion(p, atom, value, 1)
+			}
+		})
+	}
+	return changed, err
 }
 
 func parseSuppositions(text string) ([]lang.Claim, error) {
@@ -127,46 +179,22 @@ type conclusion struct {
 	cf          float64
 }
 
-// conclusions returns the findings or, where there are no goals, all that the rules conclude and that can be listed.
-func (s *Session) conclusions(ctx context.Context) ([]conclusion, error) {
-	b, err := s.begin(ctx)
-	if err != nil {
-		return nil, err
+func (s *Session) conclusion(p *kb.Predicate, atom, value term.Value, cf float64) conclusion {
+	if value == term.No && p.Param.IsYesNo() {
+		value, cf = term.Yes, -cf
 	}
+	return conclusion{s.words().Claim(p, atom, value), s.words().Atom(p, atom, value, true), cf}
+}
+
+func (s *Session) findings() ([]conclusion, error) {
 	var all []conclusion
-	add := func(p *kb.Predicate, atom, value term.Value, cf float64) {
-		if value == term.No && p.Param.IsYesNo() {
-			value, cf = term.Yes, -cf
-		}
-		all = append(all, conclusion{s.words().Claim(p, atom, value), s.words().Atom(p, atom, value, true), cf})
-	}
-	if len(s.memory.Base.Goals) > 0 {
-		reports, err := consult.Reports(s.evaluator)
-		for _, report := range reports {
-			for _, f := range report.Findings {
-				add(report.Goal.Target.Pred, f.Atom, f.Value, f.CF)
-			}
-		}
-		return all, s.report(err)
-	}
-	for _, p := range s.memory.Base.Predicates {
-		if len(p.Rules) == 0 || p.Hidden || p.Group.Recursive && p.Risky {
-			continue
-		}
-		q := s.memory.Everything(p)
-		answers, err := s.evaluator.Answers(q, backward.Holding)
-		if fault, ok := errors.AsType[*backward.Fault](err); err != nil && (!ok || fault.Kind != backward.Unbound) {
-			return nil, s.report(err)
-		}
-		s.sortAnswers(answers)
-		for _, a := range answers {
-			atom, value := kb.Fact{Pred: p, Row: s.memory.Terms.Args(a.Head)}.Atom(s.memory.Terms)
-			if atom.IsGround() {
-				add(p, atom, value, a.Grade.Lo)
-			}
+	reports, err := consult.Reports(s.evaluator)
+	for _, report := range reports {
+		for _, f := range report.Findings {
+			all = append(all, s.conclusion(report.Goal.Target.Pred, f.Atom, f.Value, f.CF))
 		}
 	}
-	return all, b.Err()
+	return all, err
 }
 
 // differences returns the conclusions that are not the same in both lists.

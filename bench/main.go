@@ -49,7 +49,7 @@ type benchmark struct {
 }
 
 func benchmarks() []benchmark {
-	all := []benchmark{{"consult", timeConsultations}}
+	all := []benchmark{{"consult", timeConsultations}, {"update", timeUpdates}}
 	for _, w := range workloads {
 		all = append(all, benchmark{w.name, w.compare})
 	}

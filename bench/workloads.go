@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -22,9 +24,59 @@ type tables map[string][][]string
 
 var workloads = []workload{
 	{"load", "edge(?x, ?y)", func(o options) tables {
-		n := o.scaled(100_000)
-		return tables{"edge": pairs(o.random(), n, names{"n", n}, names{"n", n})}
+		n := names{"n", o.scaled(100_000)}
+		return tables{"edge": pairs(o.random(), n.count, n, n)}
 	}},
+	{"closure", "path(?x, ?y)", func(o options) tables {
+		n := names{"n", int(1500 * math.Sqrt(o.scale))}
+		return tables{"edge": pairs(o.random(), 4*n.count, n, n)}
+	}},
+	{"cousins", "same_generation(?x, ?y)", func(o options) tables {
+		return tables{"parent": tree(o.random(), names{"p", int(5000 * math.Sqrt(o.scale))})}
+	}},
+	{"pointers", "points(?v, ?o)", pointers},
+	{"access", "broad(?u)", access},
+	{"reach", "path(n0, ?y)", func(o options) tables {
+		random, n := o.random(), names{"n", o.scaled(150_000)}
+		return tables{"edge": append(pairs(random, 8, names{"n", 1}, n), pairs(random, 3*n.count, n, n)...)}
+	}},
+	{"queens", "queens(?rows)", func(o options) tables {
+		return tables{"size": {{strconv.Itoa(11 + int(math.Round(math.Log10(o.scale))))}}}
+	}},
+}
+
+// tree gives each name but the first a parent among those before it.
+func tree(random *rand.Rand, n names) [][]string {
+	var rows [][]string
+	for i := 1; i < n.count; i++ {
+		rows = append(rows, []string{n.at(random.IntN(i)), n.at(i)})
+	}
+	return rows
+}
+
+// pointers is the statements of a program in modules, for a points-to analysis.
+func pointers(o options) tables {
+	random, all := o.random(), tables{}
+	for module := range o.scaled(400) {
+		variables := names{fmt.Sprintf("m%dv", module), 100}
+		for i, name := range []string{"address", "copy", "load", "store"} {
+			all[name] = append(all[name], pairs(random, []int{40, 70, 15, 15}[i], variables, variables)...)
+		}
+	}
+	return all
+}
+
+func access(o options) tables {
+	random := o.random()
+	users, roles, documents := names{"u", o.scaled(20_000)}, names{"r", 500}, names{"d", 3000}
+	inherits := tree(random, roles)
+	for _, row := range inherits {
+		slices.Reverse(row)
+	}
+	return tables{
+		"belongs": pairs(random, 2*users.count, users, roles), "inherits": inherits,
+		"grants": pairs(random, 2500, roles, documents), "denies": pairs(random, 2500, roles, documents),
+	}
 }
 
 // names are prefix0, prefix1 and so on.
@@ -61,9 +113,14 @@ func (w workload) write(o options, folder string) error {
 	var facts strings.Builder
 	data := w.generate(o)
 	for _, name := range slices.Sorted(maps.Keys(data)) {
+		var csv, tabbed strings.Builder
+		csv.WriteString(strings.Join([]string{"first", "second"}[:len(data[name][0])], ",") + "\n")
 		for _, row := range data[name] {
 			facts.WriteString(name + "(" + strings.Join(row, ",") + ").\n")
+			csv.WriteString(strings.Join(row, ",") + "\n")
+			tabbed.WriteString(strings.Join(row, "\t") + "\n")
 		}
+		files[name+".csv"], files[name+".facts"] = csv.String(), tabbed.String()
 	}
 	files["facts.pl"] = facts.String()
 	for name, text := range files {

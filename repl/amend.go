@@ -9,9 +9,11 @@ import (
 	"example.com/forwhy"
 )
 
-func (s *shell) tell(c call) (result, error) { return s.updated(s.session.Tell(s.ctx, c.text)) }
+func (s *shell) tell(c call) (result, error) { return s.updated(s.session.Tell(s.work(), c.text)) }
 
-func (s *shell) retract(c call) (result, error) { return s.updated(s.session.Retract(s.ctx, c.text)) }
+func (s *shell) retract(c call) (result, error) {
+	return s.updated(s.session.Retract(s.work(), c.text))
+}
 
 func (s *shell) updated(u *forwhy.Update, err error) (result, error) {
 	if err != nil {
@@ -21,6 +23,11 @@ func (s *shell) updated(u *forwhy.Update, err error) (result, error) {
 	return result{value: u, text: func(p *printer) {
 		writeChanged(p, "Removed", u.Removed)
 		writeChanged(p, "Added", u.Added)
+		writeConsequences(p, "Now follows", u.Follows)
+		writeConsequences(p, "No longer follows", u.Lost)
+		if u.Unlisted != "" {
+			p.linef("What follows is not listed: %s", u.Unlisted)
+		}
 		if u.Note != "" {
 			p.linef("Nothing changed: %s.", u.Note)
 		} else if s.oneShot {
@@ -86,16 +93,8 @@ func (s *shell) reset(call) (result, error) {
 func (s *shell) trace(c call) (result, error) {
 	switch c.argument() {
 	case "":
-	case "on":
-		s.tracing = true
-		s.session.SetTrace(func(line string) {
-			if s.dialogue.linef("%s", faint(line)); s.interactive {
-				s.screen.flush() // someone is watching a search that may not end
-			}
-		})
-	case "off":
-		s.tracing = false
-		s.session.SetTrace(nil)
+	case "on", "off":
+		s.setTracing(c.argument() == "on")
 	default:
 		return result{}, fmt.Errorf("trace takes on or off, not %s", c.argument())
 	}

@@ -2,6 +2,7 @@ package repl
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"example.com/forwhy"
@@ -9,14 +10,21 @@ import (
 )
 
 func (s *shell) ask(c call) (result, error) {
-	r, err := s.session.Ask(s.ctx, c.text)
+	if c.csv && (c.json || c.count) {
+		return result{}, errors.New("--csv cannot be combined with --json or --count")
+	}
+	defer s.traced(c)()
+	s.session.SetEngine(c.engine)
+	r, err := s.session.Ask(s.work(), c.text)
 	if err != nil {
 		return result{}, err
 	}
 	s.warn(r.Warnings)
 	switch {
 	case c.count:
-		return result{value: map[string]int{"count": r.Len()}, text: func(p *printer) { p.linef("%d", r.Len()) }}, nil
+		return counting(r.Len()), nil
+	case c.csv:
+		return result{text: func(p *printer) { s.writeCSV(p, r) }}, nil
 	case r.Len() == 0 || len(r.Variables) == 0:
 		return result{value: r, text: func(p *printer) { writeVerdict(p, r) }}, nil
 	}

@@ -12,7 +12,7 @@ type testReport struct {
 }
 
 func (s *shell) test(call) (result, error) {
-	cases, err := s.session.KnowledgeBase().Test(s.ctx)
+	cases, err := s.session.KnowledgeBase().Test(s.work())
 	r, status := testReport{Cases: cases}, Answered
 	for _, c := range cases {
 		if c.Passed {

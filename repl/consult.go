@@ -40,7 +40,7 @@ func (s *shell) consult(c call) (result, error) {
 		return result{}, errors.New("there is nothing to consult: name a file, or one of the examples, such as @bacteremia")
 	}
 	if c.text != "" {
-		update, err := s.session.Tell(s.ctx, c.text)
+		update, err := s.session.Tell(s.work(), c.text)
 		if err != nil {
 			return result{}, err
 		}
@@ -60,7 +60,7 @@ func (s *shell) consult(c call) (result, error) {
 func (s *shell) interview() (result, error) {
 	s.stopped = false
 	for !s.stopped {
-		q, err := s.session.Next(s.ctx)
+		q, err := s.session.Next(s.work())
 		if err != nil {
 			return result{}, err
 		}

@@ -15,7 +15,7 @@ type report struct {
 }
 
 func (s *shell) findings(provisional bool) (result, error) {
-	outcome, err := s.session.Findings(s.ctx)
+	outcome, err := s.session.Findings(s.work())
 	if provisional && err == nil {
 		outcome.Advice = []string{} // it may rest on what has simply not been asked yet
 	}

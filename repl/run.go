@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"example.com/forwhy"
 	"example.com/forwhy/lang"
@@ -43,7 +42,12 @@ func (con Console) Refuse(err error, asJSON bool) Status {
 
 func (s *shell) start(inv Invocation) {
 	if inv.Verb == nil {
-		s.defaults.json = slices.Contains(inv.Settings, Setting{JSONFlag.Name, "true"})
+		defaults := call{Command: &Command{Name: "forwhy", where: onCommandLine}}
+		if err := defaults.apply(inv.Settings); err != nil {
+			s.fail(err, defaults.json)
+			return
+		}
+		s.defaults, s.limits = defaults.options, defaults.limits
 		if err := s.open(inv.Files); err != nil {
 			s.fail(withVerbHint(err, inv.Files), s.defaults.json)
 			return
@@ -57,7 +61,7 @@ func (s *shell) start(inv Invocation) {
 	if err == nil && c.needsText() && c.text == "" {
 		err = fmt.Errorf("%s needs -q %s, as in: forwhy %[1]s FILE -q '%[3]s'", c.Name, c.Text, c.Example)
 	}
-	if err == nil {
+	if s.limits, s.defaults.limits = c.limits, c.limits; err == nil {
 		err = s.open(inv.Files)
 	}
 	if err != nil {
@@ -83,13 +87,18 @@ func (s *shell) open(files []string) error {
 		known, err = forwhy.Load(files...)
 		loaded <- err
 	}()
+	ctx := s.work()
 	select {
-	case <-s.ctx.Done():
+	case <-ctx.Done():
+		if s.ctx.Err() == nil {
+			return &forwhy.LimitError{Reason: "the time limit was reached", Doing: "while loading"}
+		}
 		return errInterrupted
 	case err := <-loaded:
 		if err == nil {
 			s.warn(known.Warnings())
 			s.session = known.NewSession()
+			s.session.SetProgress(s.screen.progress.report)
 		}
 		return err
 	}

@@ -20,11 +20,16 @@ type screen struct {
 	buffer *bufio.Writer
 	file   *os.File // where what is buffered is going
 	err    error    // the first failure to write
+
+	progress progress
 }
 
 func newScreen() *screen { return &screen{buffer: bufio.NewWriterSize(nil, 64<<10)} }
 
-func (s *screen) flush() { s.keep(s.buffer.Flush()) }
+func (s *screen) flush() {
+	s.progress.stop()
+	s.keep(s.buffer.Flush())
+}
 
 func (s *screen) keep(err error) {
 	if s.err == nil {
@@ -33,7 +38,7 @@ func (s *screen) keep(err error) {
 }
 
 func (s *screen) to(file *os.File) *bufio.Writer {
-	if s.file != file {
+	if s.progress.stop(); s.file != file {
 		s.flush()
 		s.file = file
 		s.buffer.Reset(file)
@@ -84,6 +89,9 @@ func (p *printer) linef(format string, args ...any) {
 	}
 	p.write(fmt.Sprintf(format, safe...))
 }
+
+// plainLine is linef for one text, of which there may be millions.
+func (p *printer) plainLine(text string) { p.write(explain.Harmless(text)) }
 
 func (p *printer) paint(s span) string {
 	if !p.colour || s.code == "" || s.text == "" {

@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,8 @@ type shell struct {
 	oneShot  bool // the command that is running is the program's only one
 	surplus  bool // piped lines that follow may be answers which the consultation did not need
 	tracing  bool
+	limits   limits // of the command that is running
+	endWork  context.CancelFunc
 	consultation
 
 	console     Console
@@ -42,6 +45,9 @@ const (
 func newShell(con Console) *shell {
 	s := &shell{console: con, interactive: isTerminal(con.In), screen: newScreen()}
 	s.out, s.errs = s.screen.printer(con.Out), s.screen.printer(con.Err)
+	if takesEscapes(con.Err) {
+		s.screen.progress.file = con.Err
+	}
 	s.directDialogue(false)
 	s.watch(con)
 	return s
@@ -217,7 +223,9 @@ func (s *shell) readStatement(first string) (string, error) {
 
 // execute runs a command and reports its result or its error.
 func (s *shell) execute(c call) error {
-	s.directDialogue(c.json)
+	s.directDialogue(c.json || c.csv)
+	s.limits = c.limits
+	s.session.SetWatch(!s.oneShot || c.Name != "derive") // nothing can follow a lone derive, so it need not prepare for updates
 	r, err := c.run(s, c)
 	if err != nil {
 		s.fail(err, c.json)

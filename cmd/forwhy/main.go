@@ -44,7 +44,7 @@ func rootCommand(run func(repl.Invocation)) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	wire(root, nil, []repl.Flag{repl.JSONFlag}, run)
+	wire(root, nil, repl.PromptFlags(), run)
 	for _, verb := range repl.Verbs() {
 		command := &cobra.Command{Use: verb.Name + " [FILE...]", Short: verb.Summary, Long: verb.Description()}
 		if verb.Example != "" {
