@@ -149,7 +149,7 @@ var largeQueries = []string{
 	"likely(?x, ?y)", "scaled(?x, ?y)", "path(3, ?y) and peer(?y, ?z)",
 }
 
-func answersOf(t *testing.T, s *forwhy.Session, query string) string {
+func answersOf(t tester, s *forwhy.Session, query string) string {
 	t.Helper()
 	r, err := s.Ask(t.Context(), query)
 	if err != nil {

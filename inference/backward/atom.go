@@ -41,6 +41,9 @@ func (e *Evaluator) rows(s *scope, c *kb.Cond, rows *relation.Table, p progress,
 		key = append(key, v)
 	}
 	bound := relation.GroundColumns(key)
+	if bound.Count() == len(key) && rows.End() > 0 {
+		return !rows.Has(key) || e.conjoin(s, p, yield)
+	}
 	return rows.Select(bound, key, func(id int) bool {
 		mark, fits := e.Bindings.Mark(), true
 		for i, v := range rows.Row(id) {

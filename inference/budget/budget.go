@@ -92,6 +92,9 @@ func (b *Budget) Tick() bool {
 	return b.left > 0 || b.check()
 }
 
+// Count counts several steps. The next Tick reports on them.
+func (b *Budget) Count(steps int) { b.left -= steps }
+
 // Stopped reports whether a limit has been reached.
 func (b *Budget) Stopped() bool { return b.err != nil }
 

@@ -97,26 +97,9 @@ func (e *Engine) fedBy(t *task, conjunct, atom *kb.Cond, read *stored) *task {
 		t.feed = append(t.feed, &task{
 			Job: join.Job{
 				Rule: t.Rule, Driver: join.Source{Relation: delta}, Pattern: e.memory.Terms.Args(atom.Atom),
-				Body: &kb.Cond{Kind: kb.And}, Head: shared,
+				Body: &kb.Cond{Kind: kb.And}, Head: shared, Into: seeds,
 			},
-			into: seeds, sink: adding(seeds),
 		})
 	}
 	return t
-}
-
-// adding is the sink that keeps each row with its best value.
-func adding(into *join.Relation) func(*join.Machine) func([]term.Value, float64) bool {
-	return func(*join.Machine) func([]term.Value, float64) bool {
-		return func(row []term.Value, grade float64) bool {
-			part := into.PartFor(row)
-			switch id, added := part.Insert(row); {
-			case added && into.Graded:
-				part.Grades = append(part.Grades, grade)
-			case into.Graded:
-				part.Grades[id] = max(part.Grades[id], grade)
-			}
-			return false
-		}
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/forwhy/inference/join"
+	"example.com/forwhy/inference/plan"
 	"example.com/forwhy/kb"
 	"example.com/forwhy/kb/relation"
 	"example.com/forwhy/lang"
@@ -84,8 +85,8 @@ func (e *Engine) makesValues(r *kb.Rule) bool {
 func (e *Engine) isDerivable(g *kb.Group) bool {
 	s := e.survey(g)
 	if s.derivable == nil {
-		sizes := func(atom *kb.Cond, _ relation.Columns) (float64, bool) {
-			return 1, atom.Pred.Group == g || isStated(atom.Pred)
+		sizes := func(atom *kb.Cond, _ relation.Columns) (plan.Estimate, bool) {
+			return plan.Estimate{Rows: 1}, atom.Pred.Group == g || isStated(atom.Pred)
 		}
 		s.derivable = new(!slices.ContainsFunc(g.Predicates, func(p *kb.Predicate) bool {
 			return p.Param != nil || p.Context != nil || p.Function != nil || slices.ContainsFunc(p.Rules, func(r *kb.Rule) bool {
@@ -97,29 +98,41 @@ func (e *Engine) isDerivable(g *kb.Group) bool {
 	return *s.derivable
 }
 
-func (e *Engine) sizes(atom *kb.Cond, bound relation.Columns) (float64, bool) {
-	s := e.stored(atom.Pred)
-	switch {
-	case s == nil:
-		return 0, false
-	case atom.Recursive:
-		return recursiveGrowth * max(s.FanOut(bound), 1), true
+// sizes estimates the atoms of a rule, whose recursive atoms see the given windows.
+func (e *Engine) sizes(window func(*kb.Cond) join.Window) plan.Sizes {
+	return func(atom *kb.Cond, bound relation.Columns) (estimate plan.Estimate, stored bool) {
+		s := e.stored(atom.Pred)
+		if s == nil {
+			return estimate, false
+		}
+		estimate = plan.Estimate{Rows: s.FanOut(bound), Indexed: float64(s.Unindexed(bound))}
+		switch {
+		case window == nil:
+		case window(atom) == join.Recent:
+			estimate.Indexed = float64(s.Recent())
+			estimate.Rows *= estimate.Indexed / float64(max(s.Len(), 1))
+		case atom.Recursive && s.Len() < worthSharing:
+			estimate.Rows = recursiveGrowth * max(estimate.Rows, 1)
+		default:
+			estimate.Indexed /= roundsPerIndex
+		}
+		return estimate, true
 	}
-	return s.FanOut(bound), true
 }
 
 // Guesses at what cannot be measured yet.
 const (
-	recursiveGrowth = 4  // how much larger a recursive relation is than when its joins are planned
+	recursiveGrowth = 4  // how much a small recursive relation will yet grow
+	roundsPerIndex  = 4  // how many more rounds an index will serve
 	answersPerCall  = 4  // of a relation that is not stored
 	factsPerCall    = 50 // a relation is derived in full once it would be called for every so many facts beneath it
 )
 
 // plan decides which of the relations that a body reads to derive in full, derives them, and orders the body.
 // It reports whether the result can run on ground terms.
-func (e *Engine) plan(r *kb.Rule, body *kb.Cond, bound []bool) (planned *kb.Cond, ground bool, err error) {
+func (e *Engine) plan(r *kb.Rule, body *kb.Cond, bound []bool, window func(*kb.Cond) join.Window) (planned *kb.Cond, ground bool, err error) {
 	for {
-		planned, ground = e.backward.Planner().Join(e.memory.Terms, r, body, bound, e.sizes)
+		planned, ground = e.backward.Planner().Join(e.memory.Terms, r, body, bound, e.sizes(window))
 		d := decider{Engine: e, bound: make([]bool, len(r.Vars)), leads: true}
 		copy(d.bound, bound)
 		if d.visit(planned, 1); d.err != nil || !d.derived {
@@ -178,16 +191,16 @@ func (d *decider) atom(c *kb.Cond, reached float64) float64 {
 		d.budget.Deeper(func() { d.err = d.derive(c.Pred.Group) })
 		d.derived = true
 	}
-	rows, stored := d.sizes(c, bound)
+	estimate, stored := d.sizes(nil)(c, bound)
 	switch {
 	case bound.Count() == c.Pred.Arity:
 		return 1
 	case !stored:
 		return answersPerCall
 	case c.Recursive:
-		return max(rows, float64(d.survey(c.Pred.Group).facts))
+		return max(estimate.Rows, float64(d.survey(c.Pred.Group).facts))
 	}
-	return rows
+	return estimate.Rows
 }
 
 func (d *decider) pays(c *kb.Cond, bound relation.Columns, reached float64) bool {
@@ -206,7 +219,7 @@ func (d *decider) pays(c *kb.Cond, bound relation.Columns, reached float64) bool
 // multiplies reports whether a rule of p joins conditions that share no variable into far more rows than the calls would visit.
 func (d *decider) multiplies(p *kb.Predicate, calls float64) bool {
 	return slices.ContainsFunc(p.Rules, func(r *kb.Rule) bool {
-		planned, _ := d.backward.Planner().Join(d.memory.Terms, r, r.Body, nil, d.sizes)
+		planned, _ := d.backward.Planner().Join(d.memory.Terms, r, r.Body, nil, d.sizes(nil))
 		seen, rows, scans := map[int]bool{}, 1.0, 0
 		for _, c := range planned.Args {
 			if c.Kind == kb.Atom && len(c.Vars) > 0 && !slices.ContainsFunc(c.Vars, func(slot int) bool { return seen[slot] }) {
@@ -230,7 +243,7 @@ func (e *Engine) callable(p *kb.Predicate, bound relation.Columns) []*kb.Cond {
 	}
 	var bodies []*kb.Cond
 	for _, r := range p.Rules {
-		body, ground, err := e.plan(r, r.Body, e.boundBy(r, e.memory.Terms.Args(r.Head), bound))
+		body, ground, err := e.plan(r, r.Body, e.boundBy(r, e.memory.Terms.Args(r.Head), bound), nil)
 		if !ground || err != nil {
 			return nil // the evaluator will meet the same error, if it matters
 		}

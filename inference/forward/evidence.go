@@ -84,14 +84,11 @@ func (s *stored) total() error {
 
 // sink says what becomes of the conclusions of r.
 func (s *stored) sink(r *kb.Rule) func(*join.Machine) func([]term.Value, float64) bool {
+	if !s.Graded {
+		return nil
+	}
 	return func(m *join.Machine) func([]term.Value, float64) bool {
-		switch {
-		case !s.Graded:
-			return func(row []term.Value, _ float64) bool {
-				_, added := s.PartFor(row).Insert(row)
-				return added
-			}
-		case r.Recursive:
+		if r.Recursive {
 			return func(row []term.Value, premise float64) bool { return s.raise(m, row, premise*r.CF) }
 		}
 		return func(row []term.Value, premise float64) bool {

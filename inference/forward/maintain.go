@@ -232,6 +232,9 @@ func (e *Engine) Prepare() error {
 		base, start := e.rederivation(s)
 		tasks := slices.Concat(base, start, e.suspicion(s).first, e.extension(s).first)
 		for _, r := range s.members {
+			for _, part := range r.Parts {
+				part.Number()
+			}
 			tasks = slices.Concat(tasks, e.suspicion(s).after[r], e.recursion(s).after[r])
 		}
 		for _, t := range tasks {

@@ -33,7 +33,7 @@ func (e *Engine) answers(query *kb.Rule) (*join.Relation, error) {
 	if consults && e.Direction != Forward {
 		return nil, nil
 	}
-	body, ground, err := e.plan(query, query.Body, nil)
+	body, ground, err := e.plan(query, query.Body, nil, nil)
 	if err != nil || !ground {
 		return nil, err
 	}
@@ -50,7 +50,25 @@ func (e *Engine) answers(query *kb.Rule) (*join.Relation, error) {
 		parts = e.cores
 	}
 	answers := join.NewRelation(len(head), parts, body.Graded)
-	return answers, e.run(e.newTask(query, answers, adding(answers)))
+	return answers, e.run(e.newTask(query, answers, best(answers)))
+}
+
+// best is the sink that keeps each row of a graded relation with its best value.
+func best(into *join.Relation) func(*join.Machine) func([]term.Value, float64) bool {
+	if !into.Graded {
+		return nil
+	}
+	return func(*join.Machine) func([]term.Value, float64) bool {
+		return func(row []term.Value, grade float64) bool {
+			part := into.PartFor(row)
+			if id, added := part.Insert(row); added {
+				part.Grades = append(part.Grades, grade)
+			} else {
+				part.Grades[id] = max(part.Grades[id], grade)
+			}
+			return false
+		}
+	}
 }
 
 // Relation returns all that is concluded of a predicate, with a parameter's value as the last column.

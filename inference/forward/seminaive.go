@@ -13,8 +13,9 @@ type stratum struct {
 	group     *kb.Group
 	relations map[*kb.Predicate]*stored
 	members   []*stored // the same, in order
-	complete  bool
-	grew      int // when traced: the last round in which it did
+	complete  bool      // it is not being derived or updated
+	filled    bool      // it has been derived once
+	grew      int       // when traced: the last round in which it did
 
 	tasks      map[purpose]*batch // made when first wanted
 	generation int
@@ -58,7 +59,7 @@ func (e *Engine) derive(g *kb.Group) error {
 		r.Commit()
 	}
 	e.generation++
-	s.complete = true
+	s.complete, s.filled = true, true
 	return nil
 }
 
@@ -124,10 +125,19 @@ func (e *Engine) recursion(s *stratum) *batch {
 			read := s.relations[atom.Pred]
 			t := e.newTask(r, head.Relation, head.sink(r)).drivenBy(e.memory.Terms, atom, join.Source{Relation: read.Relation, Window: join.Recent})
 			t.Window = func(other *kb.Cond) join.Window {
-				if slices.Contains(atoms[:i], other) {
+				switch {
+				case other == atom:
+					return join.Recent
+				case slices.Contains(atoms[:i], other):
 					return join.Stable
 				}
 				return join.All
+			}
+			t.replanned = func() *task {
+				whole := e.newTask(r, head.Relation, head.sink(r))
+				whole.Body = &kb.Cond{Kind: kb.And, Args: append([]*kb.Cond{atom}, without(r.Body, atom)...)}
+				whole.Window, whole.recent = t.Window, atom
+				return whole
 			}
 			b.after[read] = append(b.after[read], t)
 		}
@@ -147,6 +157,9 @@ func (e *Engine) batch(s *stratum, p purpose, add func(b *batch, r *kb.Rule, hea
 	}
 	return b
 }
+
+// earlyRounds are each planned afresh in a large relation: near its end, an index made for a few last rows would cost more than it saved.
+const earlyRounds = 64
 
 // bytesPerRound ties the limit on rounds to that on memory. A recursion without end may add only a few bytes in each.
 const bytesPerRound = 256
@@ -173,6 +186,9 @@ func (e *Engine) iterate(s *stratum, after map[*stored][]*task, rows func(*store
 		for _, r := range active {
 			stirred = r.stir(stirred)
 			for _, t := range after[r] {
+				if t.replanned != nil && (r.Recent() >= worthSharing || !s.filled && round <= earlyRounds && r.Len() >= worthSharing) {
+					t = t.replanned()
+				}
 				if err := e.run(t); err != nil {
 					return err
 				}

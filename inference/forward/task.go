@@ -13,11 +13,14 @@ import (
 // A task is one way of running one rule.
 type task struct {
 	join.Job
-	into *join.Relation
-	// sink makes what receives the conclusions on one machine. That reports whether a conclusion was news.
+	// sink, if set, makes what receives the conclusions on one machine. That reports whether a conclusion was news.
 	sink func(m *join.Machine) func(row []term.Value, premise float64) bool
 
-	feed []*task // if set, these fill the driver's relation first
+	// replanned, if set, makes the task anew for a round with many recent rows, where another atom may make a better start.
+	replanned func() *task
+	// recent, if set, is an atom that sees only the recent rows, of which there are many.
+	recent *kb.Cond
+	feed   []*task // if set, these fill the driver's relation first
 
 	programs []*join.Program // by machine, compiled when first needed
 }
@@ -31,7 +34,7 @@ func (e *Engine) program(t *task, i int) (*join.Program, error) {
 		if t.Driver.Relation != nil {
 			bound = e.boundBy(t.Rule, t.Pattern, everyColumn)
 		}
-		body, ground, err := e.plan(t.Rule, t.Body, bound)
+		body, ground, err := e.plan(t.Rule, t.Body, bound, t.Window)
 		if err != nil || !ground && len(t.Body.Args) > 0 {
 			return nil, cmp.Or(err, join.ErrPartial)
 		}
@@ -39,16 +42,25 @@ func (e *Engine) program(t *task, i int) (*join.Program, error) {
 	}
 	for len(t.programs) <= i {
 		m, job := e.machine(len(t.programs)), t.Job
-		conclude := t.sink(m)
-		job.Emit = func(row []term.Value, premise float64) bool {
-			if conclude(row, premise) && e.Trace != nil {
-				e.trace(t, row, premise)
-			}
-			return m.Err == nil
+		if t.sink != nil || e.Trace != nil {
+			job.Emit = e.emitter(t, m)
 		}
 		t.programs = append(t.programs, m.Compile(job))
 	}
 	return t.programs[i], nil
+}
+
+func (e *Engine) emitter(t *task, m *join.Machine) func([]term.Value, float64) bool {
+	conclude := t.Into.Add
+	if t.sink != nil {
+		conclude = t.sink(m)
+	}
+	return func(row []term.Value, premise float64) bool {
+		if conclude(row, premise) && e.Trace != nil && t.Rule.Pred != nil {
+			e.trace(t, row, premise)
+		}
+		return m.Err == nil
+	}
 }
 
 // run does a task, on all cores if it starts from enough rows.
@@ -64,8 +76,8 @@ func (e *Engine) run(t *task) error {
 	if err != nil {
 		return err
 	}
-	m, parts := e.machine(0), len(t.into.Parts)
-	if parts == 1 || e.Trace != nil || first.Serial || first.Width() < worthSharing || first.Finds(t.into) {
+	m, parts := e.machine(0), len(t.Into.Parts)
+	if parts == 1 || e.Trace != nil || first.Serial || first.Width() < worthSharing && t.recent == nil || first.Finds(t.Into) {
 		first.Prime(false)
 		first.Run()
 		return e.outcome(t, m)
@@ -110,7 +122,7 @@ func (e *Engine) runAll(tasks []*task) error {
 
 // newTask makes the task that runs a whole rule.
 func (e *Engine) newTask(r *kb.Rule, into *join.Relation, sink func(*join.Machine) func([]term.Value, float64) bool) *task {
-	return &task{Job: join.Job{Rule: r, Body: r.Body, Head: e.memory.Terms.Args(r.Head)}, into: into, sink: sink}
+	return &task{Job: join.Job{Rule: r, Body: r.Body, Head: e.memory.Terms.Args(r.Head), Into: into}, sink: sink}
 }
 
 // drivenBy makes the task find only the instances in which an atom of its rule is one of the rows of a source.

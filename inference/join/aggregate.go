@@ -50,6 +50,11 @@ func (c *compiler) aggregate(cond *kb.Cond, next func() step) step {
 			return true
 		}
 	})
+	if conds := cond.Args[0].Args; cond.Aggregator == builtin.Count && !repeats && len(conds) == 1 && conds[0].Kind == kb.Atom {
+		if s := c.scans[len(c.scans)-1]; s.simple && s.columns == 1 {
+			s.counter = &count
+		}
+	}
 	c.counting, c.bound[cond.Value.Slot()] = wasCounting, true
 	register, rest := c.register[cond.Value.Slot()], next()
 	total := func() (err error) {

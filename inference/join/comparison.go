@@ -28,7 +28,7 @@ func (c *compiler) locked(cond *kb.Cond) func(work func() error) bool {
 
 func (c *compiler) expr(cond *kb.Cond, e *kb.Expr) operand {
 	if e.Today {
-		return operand{register: -1, constant: c.Memory.Today}
+		return operand{constant: c.Memory.Today}
 	}
 	if e.Function == nil {
 		return c.operand(e.Term)
@@ -49,23 +49,43 @@ func (c *compiler) expr(cond *kb.Cond, e *kb.Expr) operand {
 		}
 		return result
 	}
-	if onSmall := e.Function.OnSmall; onSmall != nil {
-		x, y := &parts[0], &parts[1]
-		return computed(func(f *frame) term.Value {
-			a, b := x.get(f), y.get(f)
-			if v := onSmall(a, b); v != term.None {
+	compute := func(f *frame) term.Value {
+		if fill(args, parts, f); len(args) == 2 {
+			if v := builtin.OnSmall(e.Function.Op, args[0], args[1]); v != term.None {
 				return v
 			}
-			args[0], args[1] = a, b
-			return general()
-		})
-	}
-	return computed(func(f *frame) term.Value {
-		for i := range parts {
-			args[i] = parts[i].get(f)
 		}
 		return general()
-	})
+	}
+	return operand{compute: compute, sum: sumOf(e.Function.Op, parts)}
+}
+
+// A sum is a register plus or minus another or a constant. Rules that count are full of them, so it is worked out in line.
+type sum struct {
+	x, y           int
+	sign, constant int64
+}
+
+func sumOf(op lang.Op, parts []operand) *sum {
+	if op != lang.Plus && op != lang.Minus || !parts[0].isRegister() {
+		return nil
+	}
+	s := &sum{x: parts[0].register, y: parts[1].register, sign: 1}
+	if op == lang.Minus {
+		s.sign = -1
+	}
+	if parts[1].isRegister() {
+		return s
+	}
+	if n, small := parts[1].constant.Small(); small {
+		return &sum{x: s.x, y: s.x, constant: s.sign * n}
+	}
+	return nil
+}
+
+// of returns the sum, and whether it and its parts are all integers that fit in a word.
+func (s *sum) of(r []term.Value) (term.Value, bool) {
+	return term.SmallSum(r[s.x], r[s.y], s.sign, s.constant)
 }
 
 func (c *compiler) isReady(e *kb.Expr) bool { return !e.IsTerm() || c.isBound(e.Term) }
@@ -86,6 +106,16 @@ func (c *compiler) comparison(cond *kb.Cond, next func() step) step {
 	left, right, rest := c.expr(cond, cond.Left), c.expr(cond, cond.Right), next()
 	if cond.Op == lang.Equal || cond.Op == lang.NotEqual {
 		equal := cond.Op == lang.Equal
+		if right.sum != nil && left.isRegister() {
+			sum, register := *right.sum, left.register
+			return func(f *frame) bool {
+				b, small := sum.of(f.r)
+				if !small {
+					b = right.compute(f)
+				}
+				return b != term.None && ((f.r[register] == b) != equal || rest(f))
+			}
+		}
 		return func(f *frame) bool {
 			a, b := left.get(f), right.get(f)
 			return a != term.None && b != term.None && ((a == b) != equal || rest(f))
@@ -117,7 +147,13 @@ func (c *compiler) matching(pattern term.Value, value operand, wanted bool, next
 		c.bound[pattern.Slot()] = true
 		rest := next()
 		return func(f *frame) bool {
-			f.r[register] = value.get(f)
+			small := false
+			if value.sum != nil {
+				f.r[register], small = value.sum.of(f.r)
+			}
+			if !small {
+				f.r[register] = value.get(f)
+			}
 			return f.r[register] != term.None && rest(f)
 		}
 	}

@@ -23,7 +23,7 @@ func Delegated(c *kb.Cond) bool {
 }
 
 func (c *compiler) condition(cond *kb.Cond, next func() step) step {
-	switch {
+	switch c.steps++; {
 	case Delegated(cond):
 		return c.delegate(cond, next)
 	case cond.Kind == kb.And:
@@ -78,7 +78,7 @@ func (c *compiler) exists(cond *kb.Cond) step {
 func (c *compiler) fresh(slots []int) (fresh []int, registers []operand) {
 	for _, slot := range slots {
 		if !c.bound[slot] {
-			fresh, registers = append(fresh, slot), append(registers, operand{register: c.register[slot]})
+			fresh, registers = append(fresh, slot), append(registers, inRegister(c.register[slot]))
 		}
 	}
 	return fresh, registers

@@ -57,10 +57,17 @@ type frame struct {
 	r     []term.Value
 	grade float64
 
-	caller *frame
-	resume step // what the caller does with each answer
-	into   *bag // or where the answers are gathered
-	found  bool
+	// In a descending procedure, each answer is handed to the caller.
+	caller  *frame
+	resume  step
+	results []term.Value
+	found   bool // it has no free argument, and there is an answer
+	again   bool // the frame now holds the next call
+
+	// In any other, they are gathered.
+	into   *bag
+	fed    []term.Value    // the answer that is being fed back
+	agenda *relation.Table // the calls whose answers are pooled
 }
 
 // A step solves the rest of a rule. It returns false to stop the search.
@@ -76,6 +83,8 @@ type Job struct {
 	// Window says which rows of its relation an atom sees. If it is nil, they all see All.
 	Window func(atom *kb.Cond) Window
 	Head   []term.Value
+	// Into is the relation that the conclusions go to. Unless there is an Emit, they are simply added.
+	Into *Relation
 	// Emit receives the Head of each solution, with the least certainty of its conditions. It must not keep the row.
 	Emit func(row []term.Value, grade float64) bool
 }
@@ -101,6 +110,9 @@ type compiler struct {
 	bound    []bool
 	size     int  // of a frame
 	counting bool // inside an aggregate, where every solution matters
+	into     *Relation
+	output   *pairOutput
+	steps    int // how many have been begun
 	serial   bool
 	scans    []*scan
 	divider  int // the slot whose value decides which machine goes on, until that has been checked; or -1
@@ -109,7 +121,7 @@ type compiler struct {
 func (m *Machine) newCompiler(r *kb.Rule, reserved int) *compiler {
 	c := &compiler{
 		Machine: m, terms: m.Memory.Terms, rule: r, divider: -1,
-		register: make([]int, len(r.Vars)), bound: make([]bool, len(r.Vars)), size: reserved + len(r.Vars),
+		register: make([]int, len(r.Vars)), bound: make([]bool, len(r.Vars)), size: reserved + len(r.Vars) + 1,
 	}
 	for slot := range c.register {
 		c.register[slot] = reserved + slot
@@ -120,7 +132,7 @@ func (m *Machine) newCompiler(r *kb.Rule, reserved int) *compiler {
 // Compile makes a program of a job.
 func (m *Machine) Compile(job Job) *Program {
 	c := m.newCompiler(job.Rule, 0)
-	c.window = job.Window
+	c.window, c.into = job.Window, job.Into
 	if len(job.Head) > 0 && job.Head[0].IsVariable() {
 		c.divider = job.Head[0].Slot()
 	} else {
@@ -160,6 +172,7 @@ func (c *compiler) sequence(conds []*kb.Cond, outermost bool, next func() step) 
 	if outermost && c.divider >= 0 && c.bound[c.divider] {
 		m, register := c.Machine, c.register[c.divider]
 		c.divider = -1
+		c.steps++
 		rest := c.sequence(conds, outermost, next)
 		return func(f *frame) bool { return m.Parts > 1 && PartOf(f.r[register], m.Parts) != m.Part || rest(f) }
 	}
@@ -178,19 +191,50 @@ func (c *compiler) nested(cond *kb.Cond, next func() step) step {
 
 func (c *compiler) emit(head []term.Value, emit func([]term.Value, float64) bool) step {
 	operands, row := c.operands(head), scratch(len(head))
-	if len(head) == 2 && operands[0].isRegister() && operands[1].isRegister() {
-		x, y := operands[0].register, operands[1].register
-		return func(f *frame) bool {
-			row[0], row[1] = f.r[x], f.r[y]
-			return emit(row, f.grade)
+	if into := c.into; emit == nil && len(head) == 2 && operands[0].isRegister() && operands[1].isRegister() {
+		c.output = &pairOutput{c.Machine, into, operands[0].register, operands[1].register, c.steps}
+		return c.output.add
+	} else if emit == nil {
+		emit = func(row []term.Value, _ float64) bool {
+			into.PartFor(row).Add(row)
+			return true
 		}
 	}
 	return func(f *frame) bool {
-		for i := range operands {
-			row[i] = operands[i].get(f)
-		}
+		fill(row, operands, f)
 		return emit(row, f.grade)
 	}
+}
+
+// A pairOutput adds two registers to a plain relation.
+type pairOutput struct {
+	m     *Machine
+	into  *Relation
+	x, y  int
+	after int // the number of the step before it
+}
+
+func (o *pairOutput) part(x term.Value) *Part {
+	if o.m.Parts > 1 {
+		return o.into.Parts[o.m.Part]
+	}
+	return o.into.Parts[PartOf(x, len(o.into.Parts))]
+}
+
+func (o *pairOutput) add(f *frame) bool {
+	o.part(f.r[o.x]).AddPair(f.r[o.x], f.r[o.y])
+	return true
+}
+
+// pour adds a pair for each row in a chain.
+func (o *pairOutput) pour(f *frame, v *view, id, last, column int) {
+	x, rows := f.r[o.x], 0
+	for table := o.part(x).Table; uint(id) < uint(v.to); id = v.index.Next(id, last) {
+		if rows++; v.rows.Live(id) {
+			table.AddPair(x, v.rows.Cell(id, column))
+		}
+	}
+	o.m.Budget.Count(rows)
 }
 
 func (m *Machine) fail(err error) bool {

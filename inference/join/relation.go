@@ -23,7 +23,36 @@ type Part struct {
 	Grades           []float64 // by row, in a graded relation. A row whose value changes is deleted and appended again.
 	Stable, Frontier int
 
-	before image // at the last Commit
+	recent map[relation.Columns]*relation.Index // of this round's recent rows
+	before image                                // at the last Commit
+}
+
+func (p *Part) indexOfRecent(columns relation.Columns) *relation.Index {
+	if p.recent == nil {
+		p.recent = map[relation.Columns]*relation.Index{}
+	}
+	if p.recent[columns] == nil {
+		p.recent[columns] = relation.NewIndex(&p.Rows, columns, p.Stable, p.Frontier)
+	}
+	return p.recent[columns]
+}
+
+// Unindexed returns how many rows would have to be indexed before they could be found by some columns.
+func (r *Relation) Unindexed(columns relation.Columns) int {
+	n := 0
+	for _, p := range r.Parts {
+		n += p.Unindexed(columns)
+	}
+	return n
+}
+
+// Recent is the number of recent rows.
+func (r *Relation) Recent() int {
+	n := 0
+	for _, p := range r.Parts {
+		n += p.Frontier - p.Stable
+	}
+	return n
 }
 
 // A Window is the rows of a relation that a join sees.
@@ -48,16 +77,23 @@ type Source struct {
 func NewRelation(arity, parts int, graded bool) *Relation {
 	r := &Relation{Parts: make([]*Part, parts), Graded: graded}
 	for i := range r.Parts {
-		r.Parts[i] = &Part{Table: relation.New(arity)}
+		r.Parts[i] = &Part{Table: r.newTable(arity)}
 	}
 	return r
+}
+
+func (r *Relation) newTable(arity int) *relation.Table {
+	if r.Graded {
+		return relation.New(arity)
+	}
+	return relation.NewUnshared(arity)
 }
 
 // Clear removes every row. What the relation was at the last Commit stays visible.
 func (r *Relation) Clear() {
 	for _, p := range r.Parts {
 		if p.End() > 0 {
-			p.Table, p.Grades, p.Stable, p.Frontier = relation.New(p.Arity()), nil, 0, 0
+			p.Table, p.Grades, p.Stable, p.Frontier = r.newTable(p.Arity()), nil, 0, 0
 		}
 	}
 }
@@ -84,7 +120,7 @@ func (r *Relation) PartFor(row []term.Value) *Part {
 // Add inserts a row with its value, unless the row is there, and reports whether it did.
 func (r *Relation) Add(row []term.Value, grade float64) bool {
 	p := r.PartFor(row)
-	_, added := p.Insert(row)
+	added := p.Add(row)
 	if added && r.Graded {
 		p.Grades = append(p.Grades, grade)
 	}
@@ -94,8 +130,13 @@ func (r *Relation) Add(row []term.Value, grade float64) bool {
 // Grade returns the value of a row, or 0 if it is not there.
 func (r *Relation) Grade(row []term.Value) float64 {
 	p := r.PartFor(row)
+	if !r.Graded && p.Has(row) {
+		return 1
+	} else if !r.Graded {
+		return 0
+	}
 	if id, found := p.Find(row); found {
-		return p.Grade(id)
+		return p.Grades[id]
 	}
 	return 0
 }
@@ -137,7 +178,7 @@ func (p *Part) EachFrom(first int, visit func(row []term.Value, grade float64)) 
 func (r *Relation) Advance() int {
 	recent := 0
 	for _, p := range r.Parts {
-		p.Stable, p.Frontier = p.Frontier, p.End()
+		p.Stable, p.Frontier, p.recent = p.Frontier, p.End(), nil
 		recent += p.Frontier - p.Stable
 	}
 	return recent

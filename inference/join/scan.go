@@ -1,6 +1,8 @@
 package join
 
 import (
+	"slices"
+
 	"example.com/forwhy/kb"
 	"example.com/forwhy/kb/relation"
 	"example.com/forwhy/lang/term"
@@ -19,10 +21,15 @@ type scan struct {
 	moves   []move
 	checks  []check
 
-	graded  bool
-	once    bool // nothing reads what it binds, so one row is as good as all
-	divided bool // each machine scans only its own part
-	next    step
+	recursive bool // its relation may grow while it runs
+	graded    bool
+	once      bool // nothing reads what it binds, so one row is as good as all
+	divided   bool // each machine scans only its own part
+	next      step
+
+	simple  bool        // it only copies columns to registers, and has at most a register as its key
+	counter *int64      // if set, all that is wanted of the rows with the first column given is that they be counted here
+	output  *pairOutput // if set, it is the last step, and the column that it reads is the second of the head
 }
 
 // A view is a part as one run sees it.
@@ -32,6 +39,7 @@ type view struct {
 	index    *relation.Index
 	grades   []float64
 	from, to int
+	whole    bool // it is all of the table
 }
 
 type load struct {
@@ -49,6 +57,7 @@ type check struct {
 // scan compiles the reading of a source. A driver's rows are few or all wanted, so it uses no index.
 func (c *compiler) scan(args []term.Value, source Source, drives bool, next func() step) step {
 	s := &scan{Source: source, m: c.Machine, key: scratch(len(args)), graded: source.Relation.Graded && source.Window != Listed}
+	s.recursive = source.Relation == c.into
 	s.once = !c.counting && !s.graded && !drives
 	for column, arg := range args {
 		if !drives && column < relation.MaxColumns && c.isBound(arg) {
@@ -59,14 +68,22 @@ func (c *compiler) scan(args []term.Value, source Source, drives bool, next func
 		c.terms.EachVariable(arg, func(slot int) { s.once = s.once && (c.bound[slot] || c.rule.Vars[slot] == kb.Var{Name: "_"}) })
 	}
 	s.moves, s.checks = c.unpack(args, func(column int) bool { return !s.columns.Has(column) })
-	if drives && len(args) > 0 && args[0].IsVariable() && args[0].Slot() == c.divider && len(source.Relation.Parts) > 1 {
+	if len(c.scans) == 0 && c.steps <= 1 && s.columns == 0 && len(args) > 0 && args[0].IsVariable() && args[0].Slot() == c.divider && len(source.Relation.Parts) > 1 {
 		s.divided, c.divider = true, -1
 	}
 	c.scans = append(c.scans, s)
+	steps := c.steps
 	s.next = next()
+	s.simple = len(s.loads) <= 1 && len(s.checks) == 0 && !s.graded && !s.once && len(s.moves) > 0 &&
+		!slices.ContainsFunc(s.loads, func(l load) bool { return !l.isRegister() })
+	if out := c.output; s.simple && out != nil && out.after == steps && len(s.moves) == 1 && out.y == s.moves[0].register && out.x != out.y {
+		s.output = out
+	}
 	switch {
 	case len(args) > 0 && s.columns.Count() == len(args):
 		return s.find
+	case s.columns != 0 && s.simple:
+		return s.probeSimply
 	case s.columns != 0:
 		return s.probe
 	}
@@ -78,13 +95,10 @@ func (p *Program) Width() int {
 	if len(p.scans) == 0 {
 		return 0
 	}
-	s, n := p.scans[0], 0
-	for _, part := range s.Relation.Parts {
-		if n += part.Frontier; s.Window == Recent {
-			n -= part.Stable
-		}
+	if p.scans[0].Window == Recent {
+		return p.scans[0].Relation.Recent()
 	}
-	return n
+	return p.scans[0].Relation.Len()
 }
 
 // Finds reports whether the program looks up whole rows of a relation, which cannot be done while another machine adds to it.
@@ -116,7 +130,17 @@ func (s *scan) prime(shared bool) {
 		if shared {
 			v.rows = v.rows.Snapshot()
 		}
-		if s.columns != 0 && s.columns.Count() < len(s.key) {
+		v.whole = s.Window != Before && v.from == 0 && v.to == v.table.End() && !s.graded && !s.recursive
+		switch {
+		case s.columns == 0:
+		case s.counter != nil && v.whole && v.rows.AllLive():
+			v.index = nil
+		case s.columns.Count() == len(s.key) && !v.whole:
+			v.table.Number()
+		case s.columns.Count() == len(s.key):
+		case s.Window == Recent:
+			v.index = p.indexOfRecent(s.columns)
+		default:
 			v.index = v.table.Index(s.columns)
 		}
 	}
@@ -203,13 +227,49 @@ func (s *scan) probe(f *frame) bool {
 	return true
 }
 
+// probeSimply is probe for the commonest kind of scan, where most of the time of a large join goes.
+func (s *scan) probeSimply(f *frame) bool {
+	key, views := f.r[s.loads[0].register], s.views
+	if len(views) > 1 && s.columns == 1 {
+		views = views[PartOf(key, len(views)):][:1]
+	}
+	for i := range views {
+		v := &views[i]
+		if v.index == nil {
+			*s.counter += int64(v.table.CountOf(key))
+			continue
+		}
+		id, last := v.index.ChainOf(key)
+		if s.output != nil && id >= 0 {
+			s.output.pour(f, v, id, last, s.moves[0].column)
+			continue
+		}
+		for ; uint(id) < uint(v.to); id = v.index.Next(id, last) {
+			if !v.rows.Live(id) {
+				continue
+			}
+			for _, m := range s.moves {
+				f.r[m.register] = v.rows.Cell(id, m.column)
+			}
+			if !s.m.Budget.Tick() || !s.next(f) {
+				return false
+			}
+		}
+	}
+	return s.m.Budget.Tick()
+}
+
 func (s *scan) find(f *frame) bool {
 	s.loadKey(f)
 	v := &s.views[0]
 	if len(s.views) > 1 {
 		v = &s.views[PartOf(s.key[0], len(s.views))]
 	}
+	if v.whole {
+		return !v.table.Has(s.key) || s.next(f)
+	}
 	id, found := v.table.Find(s.key)
+	found = found && id >= v.from
 	switch {
 	case found && id < v.to && s.graded:
 		return s.proceed(f, v.grades[id])

@@ -4,29 +4,35 @@ import "example.com/forwhy/lang/term"
 
 // An operand gives a value: that of a register, a constant, or one that must be computed.
 type operand struct {
-	register int // or -1
+	register int
+	mask     term.Value // all ones for a register, so that reading either it or a constant takes no branch
 	constant term.Value
 	compute  func(*frame) term.Value // it returns None after an error
+	sum      *sum                    // if set, a short cut for compute
 }
 
-func (o *operand) isRegister() bool { return o.register >= 0 }
+func inRegister(register int) operand { return operand{register: register, mask: ^term.None} }
+
+func (o *operand) isRegister() bool { return o.mask != 0 }
+
+// peek is get for an operand that is not computed.
+func (o *operand) peek(f *frame) term.Value { return f.r[o.register]&o.mask | o.constant }
 
 func (o *operand) get(f *frame) term.Value {
-	if o.register >= 0 {
-		return f.r[o.register]
-	}
-	return o.other(f)
-}
-
-func (o *operand) other(f *frame) term.Value {
 	if o.compute != nil {
 		return o.compute(f)
 	}
-	return o.constant
+	return o.peek(f)
 }
 
-func computed(compute func(*frame) term.Value) operand {
-	return operand{register: -1, compute: compute}
+func fill(row []term.Value, operands []operand, f *frame) {
+	for i := range operands {
+		if o := &operands[i]; o.compute == nil {
+			row[i] = o.peek(f)
+		} else {
+			row[i] = o.compute(f)
+		}
+	}
 }
 
 func (c *compiler) isBound(v term.Value) bool {
@@ -47,20 +53,37 @@ func (c *compiler) operands(terms []term.Value) []operand {
 func (c *compiler) operand(v term.Value) operand {
 	switch {
 	case v.IsGround():
-		return operand{register: -1, constant: v}
+		return operand{constant: v}
 	case v.IsVariable():
-		return operand{register: c.register[v.Slot()]}
+		return inRegister(c.register[v.Slot()])
 	}
 	c.serial = true
 	terms := c.terms
 	functor, patterns := terms.Split(v)
 	parts, args := c.operands(patterns), make([]term.Value, len(patterns))
-	return computed(func(f *frame) term.Value {
-		for i := range parts {
-			args[i] = parts[i].get(f)
+	if len(parts) != 2 {
+		return operand{compute: func(f *frame) term.Value {
+			fill(args, parts, f)
+			return terms.Compound(functor, args...)
+		}}
+	}
+	// A search builds the same few list cells over and over, and a small cache finds them sooner than the table can.
+	const cacheBits = 12
+	var cache *[1 << cacheBits][3]term.Value
+	misses := 0
+	return operand{compute: func(f *frame) term.Value {
+		if fill(args, parts, f); cache == nil {
+			if misses++; misses > 1<<cacheBits {
+				cache = new([1 << cacheBits][3]term.Value)
+			}
+			return terms.Compound(functor, args...)
 		}
-		return terms.Compound(functor, args...)
-	})
+		entry := &cache[uint32(args[0]*0x85EBCA6B+args[1]*0x9E3779B1)>>(32-cacheBits)]
+		if entry[0] != args[0] || entry[1] != args[1] {
+			*entry = [3]term.Value{args[0], args[1], terms.Compound(functor, args...)}
+		}
+		return entry[2]
+	}}
 }
 
 // A matcher fits a pattern to a value, and fills the registers of the pattern's new variables.

@@ -43,11 +43,11 @@ func (o *orderer) work(and *kb.Cond, ground variables) float64 {
 	for _, c := range and.Args {
 		if o.isStored(c) && !ground.all(c.Vars) {
 			bound := ground.columns(o.terms, o.terms.Args(c.Atom))
-			fitting, _ := o.sizes(c, bound)
-			if all, _ := o.sizes(c, 0); bound != 0 {
-				work += indexing * all
+			estimate, _ := o.sizes(c, bound)
+			if bound != 0 {
+				work += indexing*estimate.Indexed + rows
 			}
-			rows *= fitting
+			rows *= estimate.Rows
 		}
 		work += rows
 		for _, slot := range c.Vars {

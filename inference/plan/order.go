@@ -238,11 +238,11 @@ func (o *orderer) atomCost(c *kb.Cond, ground variables) float64 {
 	case c.Pred.Param != nil:
 		return binding
 	case o.isStored(c):
-		rows, _ := o.sizes(c, bound)
+		estimate, _ := o.sizes(c, bound)
 		if bound == 0 {
-			return scanning/4 + rows*1e6
+			return scanning/4 + estimate.Rows*1e6
 		}
-		return max(rows, 1)
+		return 1 + estimate.Rows
 	case bound == 0 && len(c.Pred.Rules) == 0:
 		return scanning / 2
 	case bound == 0:

@@ -96,9 +96,11 @@ func (p *Planner) rule(terms *term.Table, r *kb.Rule, bound relation.Columns) *P
 	return &Plan{Body: body, Mode: Mode{safe, ground.columns(terms, head) | everything<<len(head)}, bound: bound}
 }
 
-// Sizes estimates how many rows of a stored relation fit an atom with some
-// columns bound. It reports false for a predicate that is not stored but called.
-type Sizes func(atom *kb.Cond, bound relation.Columns) (rows float64, stored bool)
+// Sizes estimates an atom with some columns bound. It reports false for a predicate that is not stored but called.
+type Sizes func(atom *kb.Cond, bound relation.Columns) (estimate Estimate, stored bool)
+
+// An Estimate says how many rows fit an atom, and how many must be put into an index to find them.
+type Estimate struct{ Rows, Indexed float64 }
 
 // Join plans a condition of r over stored relations, given which variables are
 // bound. It reports whether every step, and the head, is then left with no unbound variable.

@@ -18,9 +18,7 @@ type Function struct {
 	Name     string
 	Op       lang.Op // zero for a named function
 	Min, Max int     // how many arguments it takes
-	// OnSmall, if set, is a short cut for two integers that fit in a word. It returns None where it does not apply.
-	OnSmall func(a, b term.Value) term.Value
-	apply   func(t *term.Table, args []term.Value) (term.Value, error)
+	apply    func(t *term.Table, args []term.Value) (term.Value, error)
 }
 
 // Apply evaluates the function on ground arguments.
@@ -34,24 +32,24 @@ func (f *Function) Takes(n int) bool { return f.Min <= n && n <= f.Max }
 const many = 1 << 30
 
 var functions = [...]Function{
-	{"-", lang.Negate, 1, 1, nil, unary(negate)},
-	{"+", lang.Plus, 2, 2, addSmall, binary(add)},
-	{"-", lang.Minus, 2, 2, subtractSmall, binary(subtract)},
-	{"*", lang.Times, 2, 2, multiplySmall, binary(multiply)},
-	{"/", lang.Divide, 2, 2, nil, binary(divide)},
-	{"div", lang.Div, 2, 2, nil, binary(quotient)},
-	{"mod", lang.Mod, 2, 2, nil, binary(modulus)},
-	{"abs", 0, 1, 1, nil, unary(absolute)},
-	{"floor", 0, 1, 1, nil, unary(floor)},
-	{"ceil", 0, 1, 1, nil, unary(ceiling)},
-	{"round", 0, 1, 2, nil, round},
-	{"min", 0, 2, many, nil, extreme(-1)},
-	{"max", 0, 2, many, nil, extreme(1)},
-	{"days", 0, 2, 2, nil, between(days)},
-	{"months", 0, 2, 2, nil, between(months)},
-	{"years", 0, 2, 2, nil, between(years)},
-	{"add_days", 0, 2, 2, nil, shift(addDays)},
-	{"add_months", 0, 2, 2, nil, shift(addMonths)},
+	{"-", lang.Negate, 1, 1, unary(negate)},
+	{"+", lang.Plus, 2, 2, binary(add)},
+	{"-", lang.Minus, 2, 2, binary(subtract)},
+	{"*", lang.Times, 2, 2, binary(multiply)},
+	{"/", lang.Divide, 2, 2, binary(divide)},
+	{"div", lang.Div, 2, 2, binary(quotient)},
+	{"mod", lang.Mod, 2, 2, binary(modulus)},
+	{"abs", 0, 1, 1, unary(absolute)},
+	{"floor", 0, 1, 1, unary(floor)},
+	{"ceil", 0, 1, 1, unary(ceiling)},
+	{"round", 0, 1, 2, round},
+	{"min", 0, 2, many, extreme(-1)},
+	{"max", 0, 2, many, extreme(1)},
+	{"days", 0, 2, 2, between(days)},
+	{"months", 0, 2, 2, between(months)},
+	{"years", 0, 2, 2, between(years)},
+	{"add_days", 0, 2, 2, shift(addDays)},
+	{"add_months", 0, 2, 2, shift(addMonths)},
 }
 
 // Operator returns the function of an arithmetic operator, or nil.
@@ -167,26 +165,21 @@ func extreme(direction int) func(*term.Table, []term.Value) (term.Value, error) 
 	}
 }
 
-func addSmall(a, b term.Value) term.Value {
+// OnSmall is a short cut for adding, subtracting or multiplying two integers that fit in a word. It returns None where it does not apply.
+func OnSmall(op lang.Op, a, b term.Value) term.Value {
 	x, xFits := a.Small()
 	y, yFits := b.Small()
-	return small(x+y, xFits && yFits)
-}
-
-func subtractSmall(a, b term.Value) term.Value {
-	x, xFits := a.Small()
-	y, yFits := b.Small()
-	return small(x-y, xFits && yFits)
-}
-
-func multiplySmall(a, b term.Value) term.Value {
-	x, xFits := a.Small()
-	y, yFits := b.Small()
-	return small(x*y, xFits && yFits)
-}
-
-func small(n int64, valid bool) term.Value {
-	if v, fits := term.SmallInt(n); valid && fits {
+	switch op {
+	case lang.Plus:
+		x += y
+	case lang.Minus:
+		x -= y
+	case lang.Times:
+		x *= y
+	default:
+		return term.None
+	}
+	if v, fits := term.SmallInt(x); fits && xFits && yFits {
 		return v
 	}
 	return term.None

@@ -40,7 +40,8 @@ type Index struct {
 	list    []int
 	heads   []head // open addressing; a power of two long
 	keys    int
-	next    []int32 // by row
+	first   int     // the number of the first row that it covers
+	next    []int32 // by row, from first
 }
 
 type head struct {
@@ -51,7 +52,7 @@ type head struct {
 // Index returns the index on some columns, up to date.
 func (t *Table) Index(columns Columns) *Index {
 	if x := t.existing(columns); x != nil {
-		x.catchUp(&t.Rows) // only ever behind in a table with a single owner
+		x.catchUp(&t.Rows, t.count) // only ever behind in a table with a single owner
 		return x
 	}
 	t.indexing.Lock()
@@ -59,18 +60,32 @@ func (t *Table) Index(columns Columns) *Index {
 	if x := t.existing(columns); x != nil {
 		return x
 	}
-	x := &Index{columns: columns, heads: make([]head, 4), next: make([]int32, 0, t.count)}
-	for column := range t.arity {
-		if columns.Has(column) {
-			x.list = append(x.list, column)
-		}
-	}
-	x.catchUp(&t.Rows)
+	x := NewIndex(&t.Rows, columns, 0, t.count)
 	all := []*Index{x}
 	if old := t.indexes.Load(); old != nil {
 		all = slices.Concat(*old, all)
 	}
 	t.indexes.Store(&all)
+	return x
+}
+
+// Unindexed returns how many rows would have to be added to the index on some columns.
+func (t *Table) Unindexed(columns Columns) int {
+	if x := t.existing(columns); x != nil {
+		return t.count - len(x.next)
+	}
+	return t.count
+}
+
+// NewIndex returns an index of the rows from first up to end, which is not kept up to date.
+func NewIndex(r *Rows, columns Columns, first, end int) *Index {
+	x := &Index{columns: columns, heads: make([]head, 4), first: first, next: make([]int32, 0, end-first)}
+	for column := range r.arity {
+		if columns.Has(column) {
+			x.list = append(x.list, column)
+		}
+	}
+	x.catchUp(r, end)
 	return x
 }
 
@@ -85,8 +100,8 @@ func (t *Table) existing(columns Columns) *Index {
 	return nil
 }
 
-func (x *Index) catchUp(r *Rows) {
-	for id := len(x.next); id < r.count; id++ {
+func (x *Index) catchUp(r *Rows, end int) {
+	for id := x.first + len(x.next); id < end; id++ {
 		if 4*x.keys >= 3*len(x.heads) {
 			x.grow()
 		}
@@ -95,8 +110,9 @@ func (x *Index) catchUp(r *Rows) {
 			x.keys++
 			x.next = append(x.next, int32(id))
 		} else {
-			x.next = append(x.next, x.next[h.last-1])
-			x.next[h.last-1] = int32(id)
+			last := int(h.last-1) - x.first
+			x.next = append(x.next, x.next[last])
+			x.next[last] = int32(id)
 		}
 		*h = head{hash, int32(id + 1)}
 	}
@@ -147,7 +163,7 @@ func (x *Index) Chain(r *Rows, key []term.Value) (first, last int) {
 	if h.last == 0 {
 		return -1, -1
 	}
-	return int(x.next[h.last-1]), int(h.last - 1)
+	return int(x.next[int(h.last-1)-x.first]), int(h.last - 1)
 }
 
 // Next returns the row after id in a chain that ends at last, or -1.
@@ -155,5 +171,17 @@ func (x *Index) Next(id, last int) int {
 	if id == last {
 		return -1
 	}
-	return int(x.next[id])
+	return int(x.next[id-x.first])
+}
+
+// ChainOf is Chain for an index on one column.
+func (x *Index) ChainOf(key term.Value) (first, last int) {
+	hash := hashWord(key)
+	for at := scale(hash, len(x.heads)); ; at = (at + 1) & (len(x.heads) - 1) {
+		if h := x.heads[at]; h.last == 0 {
+			return -1, -1
+		} else if h.hash == hash {
+			return int(x.next[int(h.last-1)-x.first]), int(h.last - 1)
+		}
+	}
 }

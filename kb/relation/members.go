@@ -10,12 +10,34 @@ import (
 // members finds a row's number from its contents. A slot holds a row's number
 // plus one, or zero when it is empty.
 type members struct {
-	groups []group // open addressing on the first column; a power of two long
-	used   int
-	recent int // the group last reserved in
-
+	directory
 	pool  []uint32   // the small sets, end to end
 	large [][]uint32 // the others, which the collector can take back as they grow
+}
+
+// A directory finds the group of a first column.
+type directory struct {
+	groups []group // open addressing; a power of two long
+	used   int
+	recent int // the group last entered
+}
+
+// enter returns the group of a key. If it is empty, the caller must add to it.
+func (d *directory) enter(key term.Value) *group {
+	if d.recent >= len(d.groups) || d.groups[d.recent].key != key {
+		d.seek(key)
+	}
+	return &d.groups[d.recent]
+}
+
+func (d *directory) seek(key term.Value) {
+	if 4*d.used >= 3*len(d.groups) {
+		d.grow()
+	}
+	if d.recent = d.locate(key); d.groups[d.recent].count == 0 {
+		d.groups[d.recent].key = key
+		d.used++
+	}
 }
 
 // A group is the set of rows that share a first column.
@@ -42,10 +64,10 @@ func firstColumn(row []term.Value) term.Value {
 	return row[0]
 }
 
-func (m *members) locate(key term.Value) int {
-	at := scale(hashWord(key), len(m.groups))
-	for m.groups[at].key != key && m.groups[at].count != 0 {
-		at = (at + 1) & (len(m.groups) - 1)
+func (d *directory) locate(key term.Value) int {
+	at := scale(hashWord(key), len(d.groups))
+	for d.groups[at].key != key && d.groups[at].count != 0 {
+		at = (at + 1) & (len(d.groups) - 1)
 	}
 	return at
 }
@@ -88,19 +110,11 @@ func (m *members) find(r *Rows, row []term.Value) uint32 {
 
 // reserve returns the slot of row. If that is empty, the caller must fill it.
 func (m *members) reserve(r *Rows, row []term.Value) *uint32 {
-	key := firstColumn(row)
-	if 4*m.used >= 3*len(m.groups) {
-		m.growGroups()
-	}
-	if m.groups[m.recent].key != key {
-		m.recent = m.locate(key)
-	}
-	g := &m.groups[m.recent]
+	g := m.enter(firstColumn(row))
 	var set []uint32
 	switch g.count {
 	case 0:
-		m.used++
-		g.key, g.count = key, 1
+		g.count = 1
 		return &g.at
 	case 1:
 		if slices.Equal(r.Row(int(g.at-1)), row) {
@@ -121,12 +135,12 @@ func (m *members) reserve(r *Rows, row []term.Value) *uint32 {
 	return probe(r, m.growSet(r, g, set), row)
 }
 
-func (m *members) growGroups() {
-	old := m.groups
-	m.groups = make([]group, max(4, 2*len(old)))
+func (d *directory) grow() {
+	old := d.groups
+	d.groups = make([]group, max(4, 2*len(old)))
 	for _, g := range old {
 		if g.count != 0 {
-			m.groups[m.locate(g.key)] = g
+			d.groups[d.locate(g.key)] = g
 		}
 	}
 }
@@ -159,7 +173,7 @@ func (m *members) growSet(r *Rows, g *group, old []uint32) []uint32 {
 }
 
 func (m *members) clone() members {
-	c := members{groups: slices.Clone(m.groups), used: m.used, pool: slices.Clone(m.pool)}
+	c := members{directory: directory{groups: slices.Clone(m.groups), used: m.used}, pool: slices.Clone(m.pool)}
 	for _, set := range m.large {
 		c.large = append(c.large, slices.Clone(set))
 	}

@@ -58,6 +58,14 @@ func (r *Rows) Snapshot() Rows {
 	return s
 }
 
+// AllLive reports whether no row has been deleted.
+func (r *Rows) AllLive() bool { return len(r.dead) == 0 }
+
+// Cell returns one column of a row.
+func (r *Rows) Cell(id, column int) term.Value {
+	return r.pages[id>>pageBits][(id&(pageRows-1))*r.arity+column]
+}
+
 // EachDeleted visits the rows that were alive in an earlier Snapshot and are dead now.
 func (r *Rows) EachDeleted(earlier *Rows, visit func(id int)) {
 	for i, word := range r.dead {
@@ -98,6 +106,7 @@ type Table struct {
 	origin  *Table // the first of those it was cloned from, or itself
 	deleted int
 	members members
+	pairs   *pairs // in place of members, for as long as nobody needs a row's number
 
 	indexes  atomic.Pointer[[]*Index]
 	indexing sync.Mutex
@@ -116,8 +125,77 @@ func (t *Table) Continues(earlier *Table) bool { return t.origin == earlier.orig
 // Len is the number of live rows.
 func (t *Table) Len() int { return t.count - t.deleted }
 
+// NewUnshared returns a table that is quicker to Add to, if it has two columns. The first Insert,
+// Find or Clone then changes how it is kept, so none of them may come while another goroutine reads it.
+func NewUnshared(arity int) *Table {
+	t := New(arity)
+	if arity == 2 {
+		t.pairs = &pairs{}
+	}
+	return t
+}
+
+// Number readies the table for Insert and Find.
+func (t *Table) Number() {
+	if t.pairs != nil {
+		t.pairs = nil
+		for id := range t.count {
+			*t.members.reserve(&t.Rows, t.Row(id)) = uint32(id + 1)
+		}
+	}
+}
+
+// Add adds a row unless it is there, and reports whether it did.
+func (t *Table) Add(row []term.Value) bool {
+	if t.pairs != nil {
+		return t.AddPair(row[0], row[1])
+	}
+	_, added := t.Insert(row)
+	return added
+}
+
+// AddPair is Add for two columns.
+func (t *Table) AddPair(x, y term.Value) bool {
+	if t.pairs == nil {
+		_, added := t.Insert([]term.Value{x, y})
+		return added
+	}
+	if !t.pairs.add(x, y) {
+		return false
+	}
+	if page, at := t.count>>pageBits, 2*(t.count&(pageRows-1)); page < len(t.pages) && at+1 < len(t.pages[page]) {
+		t.pages[page][at], t.pages[page][at+1] = x, y
+		t.count++
+	} else {
+		t.push([]term.Value{x, y})
+	}
+	return true
+}
+
+// Has reports whether a row is there.
+func (t *Table) Has(row []term.Value) bool {
+	if t.pairs != nil {
+		return t.pairs.has(row[0], row[1])
+	}
+	_, found := t.Find(row)
+	return found
+}
+
+// CountOf returns how many rows have a first column, dead ones included.
+func (t *Table) CountOf(first term.Value) int {
+	d := &t.members.directory
+	if t.pairs != nil {
+		d = &t.pairs.directory
+	}
+	if d.used == 0 {
+		return 0
+	}
+	return int(d.groups[d.locate(first)].count)
+}
+
 // Insert adds a row unless it is there, and returns its number.
 func (t *Table) Insert(row []term.Value) (id int, added bool) {
+	t.Number()
 	slot := t.members.reserve(&t.Rows, row)
 	if *slot != 0 && t.Live(int(*slot-1)) {
 		return int(*slot - 1), false
@@ -129,12 +207,14 @@ func (t *Table) Insert(row []term.Value) (id int, added bool) {
 
 // Find returns the number of a live row. If it is not found, the number is that of a dead one, or -1.
 func (t *Table) Find(row []term.Value) (id int, found bool) {
+	t.Number()
 	id = int(t.members.find(&t.Rows, row)) - 1
 	return id, id >= 0 && t.Live(id)
 }
 
 // Delete marks a live row dead.
 func (t *Table) Delete(id int) {
+	t.Number()
 	for id>>6 >= len(t.dead) {
 		t.dead = append(t.dead, 0)
 	}
@@ -144,6 +224,7 @@ func (t *Table) Delete(id int) {
 
 // Clone returns a table with the same rows under the same numbers.
 func (t *Table) Clone() *Table {
+	t.Number()
 	c := &Table{Rows: t.Rows, origin: t.origin, deleted: t.deleted, members: t.members.clone()}
 	c.pages, c.dead = slices.Clone(t.pages), slices.Clone(t.dead)
 	if last := len(c.pages) - 1; last >= 0 {

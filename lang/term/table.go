@@ -138,13 +138,13 @@ func (t *Table) Compound(functor Value, args ...Value) Value {
 		return functor
 	}
 	hash := Hash(functor, args)
+	if v := t.findCompound(functor, args, hash); v != None {
+		return v
+	}
 	if t.under != nil {
 		if v := t.under.findCompound(functor, args, hash); v != None {
 			return v
 		}
-	}
-	if v := t.findCompound(functor, args, hash); v != None {
-		return v
 	}
 	variables := 0
 	for _, arg := range args {
@@ -166,7 +166,7 @@ func (t *Table) findCompound(functor Value, args []Value, hash uint32) Value {
 		if v == None {
 			return None
 		}
-		if f, a := t.Split(v); f == functor && slices.Equal(a, args) {
+		if r := t.cells[v.index()-t.firstCell:]; r[0] == functor && slices.Equal(r[2:2+r[1]], args) {
 			return v
 		}
 	}

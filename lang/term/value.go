@@ -84,6 +84,12 @@ func SmallInt(n int64) (Value, bool) {
 	return tagSmall | Value(n)&payloadMask, uint64(n+1<<(payloadBits-1)) <= payloadMask
 }
 
+// SmallSum returns a + sign*b + constant, if a, b and the result are all integers that fit in the word.
+func SmallSum(a, b Value, sign, constant int64) (Value, bool) {
+	v, fits := SmallInt(a.signed() + sign*b.signed() + constant)
+	return v, fits && (a^tagSmall)|(b^tagSmall) <= payloadMask
+}
+
 // Hash mixes words into 32 bits whose high end is well spread.
 func Hash(seed Value, words []Value) uint32 {
 	h := uint64(seed)
