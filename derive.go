@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"example.com/forwhy/explain"
+	"example.com/forwhy/inference/forward"
 	"example.com/forwhy/inference/join"
 	"example.com/forwhy/kb"
 	"example.com/forwhy/lang/term"
@@ -96,6 +97,7 @@ func (s *Session) Derive(ctx context.Context) (*Derivation, error) {
 		return nil, err
 	}
 	defer s.traceForward()()
+	s.forward.Direction = forward.Forward
 	for _, p := range s.memory.Base.Predicates {
 		// Facts can contradict each other with no rule's help, and that must not depend on whether a rule reads them.
 		if p.Graded && p.Context == nil && len(p.Rules) == 0 && s.memory.Facts(p).Len() > 0 {

@@ -17,7 +17,7 @@ func TestClassify(t *testing.T) {
 		"rule r1:": statement, "rule r1 : if": statement, `rule "a b": if`: statement, `facts p from "p.csv".`: statement,
 		"table t given a:": statement, "exists x: p(x).": statement, "flies": statement, "a V b.": statement, "~p.": statement,
 
-		"hlep": refused, "HELP": refused, "aks p(?x)": refused, "derive --trace": refused, "stop": refused, ":nothing": refused,
+		"hlep": refused, "HELP": refused, "aks p(?x)": refused, "deduce --trace": refused, "stop": refused, ":nothing": refused,
 	} {
 		got := statement
 		if c, _, err := classify(line); err != nil {

@@ -29,7 +29,7 @@ func TestComplete(t *testing.T) {
 	}
 	check(map[string][]string{
 		"wh": {"whatif ", "why ", "whynot "}, "ask site = bl": {"blood"}, "ask ?b": nil, "if morph": {"morphology"},
-		"ask p --c": {"--count "}, "how --format j": {"json"}, "rule r7": {"r71", "r73", "r75"}, "rules ": {"about "},
+		"ask p --co": {"--count "}, "how --format j": {"json"}, "rule r7": {"r71", "r73", "r75"}, "rules ": {"about "},
 		"load shell_t": {"shell_test.go"}, "load ../cm": {"cmd" + string(filepath.Separator)}, "load @bac": {"@bacteremia"},
 	})
 	if s.asking, err = s.session.Next(t.Context()); err != nil {

@@ -79,6 +79,7 @@ func (r *run) saturate() {
 func (r *run) start(t *table, last **kb.Rule) {
 	e := r.e
 	e.fill(t)
+	e.depth++
 	for _, rule := range t.pred.RulesFor(e.terms, t.goal, term.None) {
 		if !rule.Recursive || e.fault != nil {
 			continue
@@ -90,6 +91,7 @@ func (r *run) start(t *table, last **kb.Rule) {
 		}
 		e.Bindings.Undo(mark)
 	}
+	e.depth--
 	t.announce()
 }
 
@@ -140,6 +142,7 @@ func (r *run) resume(c *consumer) {
 	e, s := r.e, &c.scope
 	mark := e.Bindings.Mark()
 	s.Frame = e.Bindings.Restore(c.bindings)
+	e.depth += 2 // as deep as the conditions of a rule
 	conclude := func(grade certainty.Range) bool { return e.conclude(s.target, s.Site, grade) }
 	for more := true; more && c.seen < c.source.announced(); {
 		i := c.seen
@@ -148,7 +151,7 @@ func (r *run) resume(c *consumer) {
 		}
 		more = e.deliver(s, c.cond, c.source, i, c.progress, conclude)
 	}
-	c.awake = false
+	c.awake, e.depth = false, e.depth-2
 	e.Bindings.Undo(mark)
 }
 

@@ -162,7 +162,7 @@ func (e *Engine) batch(s *stratum, p purpose, add func(b *batch, r *kb.Rule, hea
 const earlyRounds = 64
 
 // bytesPerRound ties the limit on rounds to that on memory. A recursion without end may add only a few bytes in each.
-const bytesPerRound = 256
+const bytesPerRound = 512
 
 // iterate runs rounds until no relation has recent rows, or until enough says so.
 func (e *Engine) iterate(s *stratum, after map[*stored][]*task, rows func(*stored) *join.Relation, enough func() bool) error {
@@ -181,7 +181,7 @@ func (e *Engine) iterate(s *stratum, after map[*stored][]*task, rows func(*store
 		}
 		e.round = s.grew + 1
 		if endless && uint64(round) > e.budget.Memory()/bytesPerRound {
-			e.budget.Stop(fmt.Sprintf("there was still more to derive after %d rounds", round-1))
+			e.budget.Stop(fmt.Sprintf("%d rounds, as many as the memory limit allows, were not enough", round-1))
 		}
 		for _, r := range active {
 			stirred = r.stir(stirred)
