@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"example.com/forwhy/lang"
+	"example.com/forwhy/lang/sheet"
 	"example.com/forwhy/rules"
 )
 
@@ -118,17 +119,27 @@ func (l *library) isCaseFile(source *lang.Source) bool {
 type reading struct {
 	*library
 	seen       map[string]bool
+	sheets     map[*lang.FactsFrom]location
 	statements []lang.Statement
 	problems   lang.Diagnostics
 }
 
 // read returns the statements of all the files, with each included file's in its place, and each file once.
-func (l *library) read() ([]lang.Statement, lang.Diagnostics) {
-	r := reading{library: l, seen: map[string]bool{}}
+func (l *library) read() *reading {
+	r := &reading{library: l, seen: map[string]bool{}, sheets: map[*lang.FactsFrom]location{}}
 	for _, at := range l.roots {
 		r.file(at, lang.Pos{})
 	}
-	return r.statements, r.problems
+	return r
+}
+
+// sheet finds the file of a facts statement: beside its rule file or, if it was told, in the working folder.
+func (r *reading) sheet(s *lang.FactsFrom) sheet.File {
+	at, ok := r.sheets[s]
+	if !ok {
+		at = location{fsys: r.loader.FS, path: s.Path.Value}
+	}
+	return sheet.File{Name: at.path, Open: at.open}
 }
 
 func (r *reading) file(at location, includedAt lang.Pos) {
@@ -153,11 +164,14 @@ func (r *reading) file(at location, includedAt lang.Pos) {
 	}
 	r.statements = slices.Grow(r.statements, len(file.Statements))
 	for _, s := range file.Statements {
-		if include, ok := s.(*lang.Include); ok {
-			r.file(r.beside(at, include.Path.Value), include.Path.Pos)
-		} else {
-			r.statements = append(r.statements, s)
+		switch s := s.(type) {
+		case *lang.Include:
+			r.file(r.beside(at, s.Path.Value), s.Path.Pos)
+			continue
+		case *lang.FactsFrom:
+			r.sheets[s] = r.beside(at, s.Path.Value)
 		}
+		r.statements = append(r.statements, s)
 	}
 }
 
@@ -169,7 +183,7 @@ func (at location) source() (*lang.Source, error) {
 	case ".p", ".ax", ".cnf", ".bif", ".xmlbif", ".net", ".xdsl":
 		return nil, fmt.Errorf("%s: this version of forwhy does not read %s files", at.path, ending)
 	case ".csv", ".tsv":
-		return nil, fmt.Errorf("%s is a table, not a rule file", at.path)
+		return nil, fmt.Errorf("%s is a table; load it from a rule file, with: facts NAME from %s", at.path, lang.Quote(at.path)+".")
 	}
 	file, err := at.open()
 	if err != nil {

@@ -60,15 +60,17 @@ func (l Loader) Parse(name, text string) (*KnowledgeBase, error) {
 	return compile(newLibrary(l).withText(name, text), nil, nil)
 }
 
-// compile builds a knowledge base from a library's files as amended. Values in terms keep their meaning.
-func compile(lib *library, amended *amendments, terms *term.Table) (*KnowledgeBase, error) {
-	statements, problems := lib.read()
-	in := kb.Input{Statements: statements, Functions: functions(lib.loader.Functions)}
+// compile builds a knowledge base from a library's files as amended. The values of an earlier
+// session keep their meaning, and the tables that it has read are not read again unless their statements are.
+func compile(lib *library, amended *amendments, earlier *kb.Memory) (*KnowledgeBase, error) {
+	files := lib.read()
+	statements, problems := files.statements, files.problems
+	in := kb.Input{Statements: statements, Sheet: files.sheet, Functions: functions(lib.loader.Functions)}
 	if amended != nil {
 		in.Statements, in.Told = amended.apply(statements), amended.toldFacts()
 	}
-	if terms != nil {
-		in.Terms = terms.Clone()
+	if earlier != nil {
+		in.Terms, in.Shelf = earlier.Terms.Clone(), earlier.Base.Shelf
 	}
 	base, more := kb.Compile(in)
 	if problems.HasErrors() {

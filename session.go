@@ -81,7 +81,7 @@ func (s *Session) Reload() (Diagnostics, error) {
 
 // Reset forgets all that was told, retracted and answered. The files stay loaded.
 func (s *Session) Reset() error {
-	k, err := compile(s.known.library.with(nil), nil, s.memory.Terms)
+	k, err := compile(s.known.library.with(nil), nil, s.memory)
 	if err == nil {
 		s.amended = amendments{}
 		s.start(k, kb.NewMemory(k.base, s.today))
@@ -91,7 +91,7 @@ func (s *Session) Reset() error {
 
 // rebuild compiles the knowledge anew, and carries the told facts and the answers over to it.
 func (s *Session) rebuild(lib *library, amended amendments) (Diagnostics, error) {
-	k, err := compile(lib, &amended, s.memory.Terms)
+	k, err := compile(lib, &amended, s.memory)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func (c *compiler) assertion(s *lang.Assertion) {
 			if f.Pred.facts == nil {
 				f.Pred.facts = newFacts(f.Pred)
 			}
-			f.Pred.facts.add(f)
+			f.Pred.facts.addNew(&f)
 		case slices.Contains(f.Row, term.Sole):
 			c.problems.Errorf(f.Origin.Pos, "value", "a fact about the only instance cannot hold variables; name the instance, or write _ for all of them")
 		default:

@@ -20,6 +20,7 @@ type Base struct {
 	Advice     []*Advice
 	Cases      []*lang.Case
 	Today      term.Value // None unless a fact states it
+	Shelf      Shelf
 	Warnings   lang.Diagnostics
 
 	named   map[string][]*Predicate // one for each arity

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"example.com/forwhy/lang"
+	"example.com/forwhy/lang/sheet"
 	"example.com/forwhy/lang/term"
 )
 
@@ -17,6 +18,9 @@ type Input struct {
 	// Told are facts that a Memory will be told. The Base makes room for them but does not hold them.
 	Told      []*lang.Assertion
 	Functions map[Signature]Function
+	// Sheet says where the file of a facts statement is. Those on the Shelf are not read again.
+	Sheet func(*lang.FactsFrom) sheet.File
+	Shelf Shelf
 	// Terms is the table to intern into, or nil for a new one. The Base takes it over.
 	Terms *term.Table
 }
@@ -37,6 +41,8 @@ type compiler struct {
 	uses      map[*Predicate]*use
 	letters   []*lang.Name // arguments that look like variables without their ?
 	ruleNames map[string]lang.Pos
+	sheets    []sheetStatement
+	unread    []string // the names whose files could not be read
 	general   map[generalFact]bool
 }
 
@@ -55,6 +61,7 @@ func Compile(in Input) (*Base, lang.Diagnostics) {
 	for _, s := range in.Statements {
 		c.statement(s)
 	}
+	c.loadSheets(in)
 	for _, s := range in.Told {
 		for _, f := range c.facts(s.Claim) {
 			c.makeRoom(f)
@@ -65,9 +72,11 @@ func Compile(in Input) (*Base, lang.Diagnostics) {
 			c.goal(g)
 		}
 	}
-	c.checkCases()
-	c.checkLetters()
-	c.checkUses()
+	if len(c.unread) == 0 { // or what they would have defined would be missed
+		c.checkCases()
+		c.checkLetters()
+		c.checkUses()
+	}
 	c.stratify()
 	if !c.problems.HasErrors() {
 		c.finish()
@@ -99,7 +108,7 @@ func (c *compiler) statement(s lang.Statement) {
 			c.base.Title = text.Literal()
 		}
 	case *lang.FactsFrom:
-		c.unsupported(s.Start(), "reading facts from a CSV file")
+		c.noteSheet(s)
 	case *lang.Random, *lang.Joint, *lang.Decision, *lang.Utility:
 		c.unsupported(s.Start(), "probability (random, joint, decision and utility)")
 	case *lang.Production:

@@ -13,11 +13,17 @@ import (
 
 // An Origin is where a fact was stated.
 type Origin struct {
-	Pos lang.Pos
+	Pos lang.Pos // of the fact, or of the statement that reads its file
+	// Sheet and Line place a row of a CSV file.
+	Sheet string
+	Line  int
 }
 
 // Place is the file, without its folder, and the line.
 func (o Origin) Place() string {
+	if o.Sheet != "" {
+		return fmt.Sprintf("%s:%d", o.Sheet, o.Line)
+	}
 	return fmt.Sprintf("%s:%d", filepath.Base(o.Pos.Source.Name), o.Pos.Line())
 }
 
@@ -31,7 +37,7 @@ type Stated struct {
 type Facts struct {
 	*relation.Table
 
-	offsets []uint32 // by row: where in its source it stands
+	offsets []uint32 // by row: its offset in a rule file, or its line in a CSV file
 	runs    []run
 	weighed map[int][]Stated // the rows with anything but a single cf of 1
 }
@@ -39,7 +45,7 @@ type Facts struct {
 // A run is a stretch of rows from one source.
 type run struct {
 	first  int
-	source *lang.Source
+	origin Origin // of its first row
 }
 
 func newFacts(p *Predicate) *Facts { return &Facts{Table: relation.New(p.Columns())} }
@@ -54,7 +60,12 @@ func (f *Facts) Statements(row int, into []Stated) []Stated {
 		return append(into, all...)
 	}
 	r := f.runs[sort.Search(len(f.runs), func(i int) bool { return f.runs[i].first > row })-1]
-	return append(into, Stated{1, Origin{Pos: lang.Pos{Source: r.source, Offset: int(f.offsets[row])}}})
+	if r.origin.Sheet != "" {
+		r.origin.Line = int(f.offsets[row])
+	} else {
+		r.origin.Pos.Offset = int(f.offsets[row])
+	}
+	return append(into, Stated{1, r.origin})
 }
 
 // add stores a fact, and reports its row and whether anything changed.
@@ -62,11 +73,7 @@ func (f *Facts) add(fact Fact) (row int, changed bool) {
 	row, added := f.Insert(fact.Row)
 	var earlier []Stated
 	if added {
-		pos := fact.Origin.Pos
-		f.offsets = append(f.offsets, uint32(pos.Offset))
-		if len(f.runs) == 0 || f.runs[len(f.runs)-1].source != pos.Source {
-			f.runs = append(f.runs, run{row, pos.Source})
-		}
+		f.noteOrigin(row, &fact.Origin)
 		if fact.CF == 1 {
 			return row, true
 		}
@@ -81,6 +88,44 @@ func (f *Facts) add(fact Fact) (row int, changed bool) {
 	}
 	f.weighed[row] = append(earlier, Stated{fact.CF, fact.Origin})
 	return row, true
+}
+
+// addNew is add for a caller that does not ask what changed, which is quicker for a certain fact.
+func (f *Facts) addNew(fact *Fact) {
+	if fact.CF != 1 || f.weighed != nil {
+		f.add(*fact)
+	} else if f.Add(fact.Row) {
+		f.noteOrigin(f.End()-1, &fact.Origin)
+	}
+}
+
+func (f *Facts) noteOrigin(row int, o *Origin) {
+	offset := o.Pos.Offset
+	if o.Sheet != "" {
+		offset = o.Line
+	}
+	f.offsets = append(f.offsets, uint32(offset))
+	if n := len(f.runs); n == 0 || f.runs[n-1].origin.Pos.Source != o.Pos.Source || f.runs[n-1].origin.Sheet != o.Sheet {
+		f.runs = append(f.runs, run{row, *o})
+	}
+}
+
+// end is End, and 0 for no Facts.
+func (f *Facts) end() int {
+	if f == nil {
+		return 0
+	}
+	return f.End()
+}
+
+// equal reports whether two Facts that have lost no row hold the same statements.
+func (f *Facts) equal(other *Facts) bool {
+	for row := range min(f.end(), other.end()) {
+		if !slices.Equal(f.Row(row), other.Row(row)) || !slices.Equal(f.Statements(row, nil), other.Statements(row, nil)) {
+			return false
+		}
+	}
+	return f.end() == other.end()
 }
 
 // remove takes back the statements of a row that pass a test, and reports whether there were any.

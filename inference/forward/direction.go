@@ -28,6 +28,12 @@ type survey struct {
 	consults  bool // it reads parameters or contexts
 	impure    bool // it calls a Go function
 	derivable *bool
+	domains   map[place]float64
+}
+
+type place struct {
+	pred   *kb.Predicate
+	column int
 }
 
 func (e *Engine) survey(g *kb.Group) *survey {
@@ -125,7 +131,8 @@ const (
 	recursiveGrowth = 4  // how much a small recursive relation will yet grow
 	roundsPerIndex  = 4  // how many more rounds an index will serve
 	answersPerCall  = 4  // of a relation that is not stored
-	factsPerCall    = 50 // a relation is derived in full once it would be called for every so many facts beneath it
+	callCost        = 30 // a relation is derived in full if it would be called for one in so many of the values that it could be
+	fewCalls        = 4  // and not for fewer than these
 )
 
 // plan decides which of the relations that a body reads to derive in full, derives them, and orders the body.
@@ -213,7 +220,40 @@ func (d *decider) pays(c *kb.Cond, bound relation.Columns, reached float64) bool
 	case bound == 0:
 		return d.leads || !s.endless // behind a guard, it may never be called at all
 	}
-	return !s.endless && reached >= factsPerCall && reached*factsPerCall >= float64(s.facts) && !d.multiplies(c.Pred, reached)
+	if s.endless || reached < fewCalls {
+		return false
+	}
+	possible := 1.0
+	for column := range c.Pred.Arity {
+		if bound.Has(column) {
+			possible *= max(d.domain(c.Pred, column), 1)
+		}
+	}
+	return reached*callCost >= min(possible, float64(s.facts)) && !d.multiplies(c.Pred, reached)
+}
+
+// domain estimates how many different values a column has, from the columns of the facts that its values come from.
+func (e *Engine) domain(p *kb.Predicate, column int) float64 {
+	s, key := e.survey(p.Group), place{p, column}
+	if size, known := s.domains[key]; known {
+		return size
+	}
+	if s.domains == nil {
+		s.domains = map[place]float64{}
+	}
+	s.domains[key] = 0 // a recursive rule adds no values of its own
+	facts := e.facts(p)
+	size := float64(facts.Len()) / max(facts.FanOut(relation.Columns(0).With(column)), 1)
+	for _, r := range p.Rules {
+		for _, atom := range positiveAtoms(r.Body) {
+			v := e.memory.Terms.Args(r.Head)[column]
+			if from := slices.Index(e.memory.Terms.Args(atom.Atom), v); from >= 0 && v.IsVariable() {
+				e.budget.Deeper(func() { size = max(size, e.domain(atom.Pred, from)) })
+			}
+		}
+	}
+	s.domains[key] = size
+	return size
 }
 
 // multiplies reports whether a rule of p joins conditions that share no variable into far more rows than the calls would visit.
@@ -229,7 +269,7 @@ func (d *decider) multiplies(p *kb.Predicate, calls float64) bool {
 				seen[slot] = true
 			}
 		}
-		return scans > 1 && rows > factsPerCall*calls
+		return scans > 1 && rows > callCost*calls
 	})
 }
 

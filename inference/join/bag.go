@@ -9,10 +9,11 @@ import (
 
 // A bag gathers the distinct solutions of one condition, each with its best certainty.
 type bag struct {
-	width  int
-	words  []term.Value
-	grades []float64
-	index  *relation.Table // once there are too many to search through
+	width     int
+	words     []term.Value
+	grades    []float64
+	uncertain bool            // some grade is not 1
+	index     *relation.Table // once there are too many to search through
 }
 
 const fewSolutions = 12
@@ -23,7 +24,7 @@ func (m *Machine) takeBag(width int) *bag {
 	}
 	b := m.bags[len(m.bags)-1]
 	m.bags = m.bags[:len(m.bags)-1]
-	b.width, b.words, b.grades, b.index = width, b.words[:0], b.grades[:0], nil
+	*b = bag{width: width, words: b.words[:0], grades: b.grades[:0]}
 	return b
 }
 
@@ -45,19 +46,26 @@ func (b *bag) keepLast(grade float64) {
 	if b.index == nil && n > fewSolutions {
 		b.index = relation.New(b.width)
 		for i := range n {
-			b.index.Insert(b.row(i))
+			b.index.Add(b.row(i))
 		}
 	}
 	at := 0
-	if b.index != nil {
+	switch {
+	case b.index != nil && grade == 1 && !b.uncertain:
+		if !b.index.Add(b.row(n)) {
+			b.words = b.words[:n*b.width]
+			return
+		}
+		at = n
+	case b.index != nil:
 		at, _ = b.index.Insert(b.row(n))
-	} else {
+	default:
 		for last := b.row(n); !slices.Equal(b.row(at), last); {
 			at++
 		}
 	}
 	if at == n {
-		b.grades = append(b.grades, grade)
+		b.grades, b.uncertain = append(b.grades, grade), b.uncertain || grade != 1
 		return
 	}
 	b.words, b.grades[at] = b.words[:n*b.width], max(b.grades[at], grade)

@@ -146,7 +146,7 @@ func (m *Machine) recall(p *procedure, inputs []term.Value) (span, bool) {
 	}
 	callee, found := m.enter(p, inputs), m.takeBag(p.pred.Arity-len(inputs))
 	if callee.into = found; p.shape == rightLinear {
-		callee.agenda = relation.NewUnshared(len(inputs))
+		callee.agenda = relation.New(len(inputs))
 		callee.agenda.Add(inputs)
 	}
 	ok := m.run(p, callee)

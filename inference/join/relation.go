@@ -77,23 +77,16 @@ type Source struct {
 func NewRelation(arity, parts int, graded bool) *Relation {
 	r := &Relation{Parts: make([]*Part, parts), Graded: graded}
 	for i := range r.Parts {
-		r.Parts[i] = &Part{Table: r.newTable(arity)}
+		r.Parts[i] = &Part{Table: relation.New(arity)}
 	}
 	return r
-}
-
-func (r *Relation) newTable(arity int) *relation.Table {
-	if r.Graded {
-		return relation.New(arity)
-	}
-	return relation.NewUnshared(arity)
 }
 
 // Clear removes every row. What the relation was at the last Commit stays visible.
 func (r *Relation) Clear() {
 	for _, p := range r.Parts {
 		if p.End() > 0 {
-			p.Table, p.Grades, p.Stable, p.Frontier = r.newTable(p.Arity()), nil, 0, 0
+			p.Table, p.Grades, p.Stable, p.Frontier = relation.New(p.Arity()), nil, 0, 0
 		}
 	}
 }

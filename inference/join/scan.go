@@ -133,7 +133,7 @@ func (s *scan) prime(shared bool) {
 		v.whole = s.Window != Before && v.from == 0 && v.to == v.table.End() && !s.graded && !s.recursive
 		switch {
 		case s.columns == 0:
-		case s.counter != nil && v.whole && v.rows.AllLive():
+		case s.simple && s.columns == 1 && v.whole && (v.table.KeepsPairs() || s.counter != nil && v.rows.AllLive()):
 			v.index = nil
 		case s.columns.Count() == len(s.key) && !v.whole:
 			v.table.Number()
@@ -236,8 +236,7 @@ func (s *scan) probeSimply(f *frame) bool {
 	for i := range views {
 		v := &views[i]
 		if v.index == nil {
-			*s.counter += int64(v.table.CountOf(key))
-			continue
+			return s.byFirstColumn(f, v.table, key)
 		}
 		id, last := v.index.ChainOf(key)
 		if s.output != nil && id >= 0 {
@@ -254,6 +253,29 @@ func (s *scan) probeSimply(f *frame) bool {
 			if !s.m.Budget.Tick() || !s.next(f) {
 				return false
 			}
+		}
+	}
+	return s.m.Budget.Tick()
+}
+
+// byFirstColumn goes through the rows with a first column by what the table keeps anyway, with no index.
+func (s *scan) byFirstColumn(f *frame, table *relation.Table, key term.Value) bool {
+	if s.counter != nil {
+		*s.counter += int64(table.CountOf(key))
+		return s.m.Budget.Tick()
+	}
+	var buffer [32]term.Value
+	seconds := table.Seconds(key, buffer[:])
+	if s.m.Budget.Count(len(seconds)); s.output != nil {
+		x := f.r[s.output.x]
+		for into, i := s.output.part(x).Table, 0; i < len(seconds); i++ {
+			into.AddPair(x, seconds[i])
+		}
+		return s.m.Budget.Tick()
+	}
+	for _, f.r[s.moves[0].register] = range seconds {
+		if !s.next(f) {
+			return false
 		}
 	}
 	return s.m.Budget.Tick()

@@ -27,7 +27,7 @@ func (o *orderer) lead(and *kb.Cond, r *kb.Rule) *kb.Cond {
 		planned, safe := o.conjunction(and, make(variables, len(r.Vars)))
 		cost := o.work(planned, make(variables, len(r.Vars)))
 		if head := o.terms.Args(r.Head); len(head) > 0 && head[0].IsVariable() && slices.Contains(o.leader.Vars, head[0].Slot()) {
-			cost /= 2 // conclusions then come in runs with the same first column, and divide among cores early
+			cost /= 3 // conclusions then come in runs with the same first column, and divide among cores early
 		}
 		if safe && cost < least {
 			best, least = o.leader, cost

@@ -125,9 +125,9 @@ func (x *Index) grow() {
 		if h.last == 0 {
 			continue
 		}
-		at := scale(h.hash, len(x.heads))
+		at := int(h.hash) & (len(x.heads) - 1)
 		for x.heads[at].last != 0 {
-			at = (at + 1) & (len(x.heads) - 1)
+			at = (at + stride(h.hash)) & (len(x.heads) - 1)
 		}
 		x.heads[at] = h
 	}
@@ -135,13 +135,13 @@ func (x *Index) grow() {
 
 // locate returns the head of key's chain, or the empty one where it belongs.
 func (x *Index) locate(r *Rows, key []term.Value) (*head, uint32) {
-	hash := hashWord(key[x.list[0]])
+	hash := uint32(key[x.list[0]])
 	for _, column := range x.list[1:] {
-		hash = hashWord(term.Value(bits.RotateLeft32(hash, 15)) ^ key[column])
+		hash = bits.RotateLeft32(hashWord(term.Value(hash)), 15) + uint32(key[column])
 	}
-	for at := scale(hash, len(x.heads)); ; at = (at + 1) & (len(x.heads) - 1) {
+	for at := int(hash) & (len(x.heads) - 1); ; at = (at + stride(hash)) & (len(x.heads) - 1) {
 		h := &x.heads[at]
-		// The hash of a single word is one to one, so the row need not be read.
+		// The hash of a single word is the word, so the row need not be read.
 		if h.last == 0 || h.hash == hash && (len(x.list) == 1 || x.agree(r.Row(int(h.last-1)), key)) {
 			return h, hash
 		}
@@ -176,8 +176,8 @@ func (x *Index) Next(id, last int) int {
 
 // ChainOf is Chain for an index on one column.
 func (x *Index) ChainOf(key term.Value) (first, last int) {
-	hash := hashWord(key)
-	for at := scale(hash, len(x.heads)); ; at = (at + 1) & (len(x.heads) - 1) {
+	hash := uint32(key)
+	for at := int(hash) & (len(x.heads) - 1); ; at = (at + stride(hash)) & (len(x.heads) - 1) {
 		if h := x.heads[at]; h.last == 0 {
 			return -1, -1
 		} else if h.hash == hash {

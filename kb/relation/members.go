@@ -17,9 +17,10 @@ type members struct {
 
 // A directory finds the group of a first column.
 type directory struct {
-	groups []group // open addressing; a power of two long
-	used   int
-	recent int // the group last entered
+	groups  []group // open addressing; a power of two long
+	used    int
+	recent  int    // the group last entered
+	fetched uint32 // keeps the reads of Expect from being optimised away
 }
 
 // enter returns the group of a key. If it is empty, the caller must add to it.
@@ -57,6 +58,10 @@ func scale(hash uint32, n int) int { return int(uint64(hash) * uint64(n) >> 32) 
 
 func hashWord(v term.Value) uint32 { return uint32(v) * 0x9E3779B1 }
 
+// stride is how far apart a key's places are in a table. The first is the key itself: names are
+// numbered as they are read, so those that are used together then lie together, and seldom collide.
+func stride(key uint32) int { return int(uint64(key)*0x9E3779B97F4A7C15>>33) | 1 }
+
 func firstColumn(row []term.Value) term.Value {
 	if len(row) == 0 {
 		return term.Nil
@@ -65,9 +70,9 @@ func firstColumn(row []term.Value) term.Value {
 }
 
 func (d *directory) locate(key term.Value) int {
-	at := scale(hashWord(key), len(d.groups))
+	at, mask := int(key)&(len(d.groups)-1), len(d.groups)-1
 	for d.groups[at].key != key && d.groups[at].count != 0 {
-		at = (at + 1) & (len(d.groups) - 1)
+		at = (at + stride(uint32(key))) & mask
 	}
 	return at
 }

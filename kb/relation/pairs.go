@@ -31,6 +31,21 @@ func (p *pairs) has(x, y term.Value) bool {
 	}
 }
 
+func (p *pairs) seconds(x term.Value, buffer []term.Value) []term.Value {
+	if p.used == 0 {
+		return nil
+	}
+	switch g := &p.groups[p.locate(x)]; {
+	case g.count > largestListed:
+		return p.large[g.at].members(buffer[:0])
+	case g.count > 1:
+		return p.pool[g.at : g.at+g.count]
+	case g.count == 1:
+		return append(buffer[:0], term.Value(g.at))
+	}
+	return nil
+}
+
 func (p *pairs) add(x, y term.Value) bool {
 	g := p.enter(x)
 	switch {

@@ -12,7 +12,7 @@ import (
 // The second columns come close together, far apart and in runs, so that sets turn into bitmaps and back.
 func TestPairsAreASet(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		table, model, counts := relation.NewUnshared(2), map[[2]term.Value]int{}, map[term.Value]int{}
+		table, model, counts := relation.New(2), map[[2]term.Value]int{}, map[term.Value]int{}
 		for range rapid.IntRange(1, 12).Draw(t, "runs") {
 			x := term.Value(rapid.IntRange(1, 3).Draw(t, "first"))
 			y := rapid.SampledFrom([]term.Value{1, 40, 900, 70_000, 1<<29 + 5, 4<<29 + 1<<28}).Draw(t, "start")

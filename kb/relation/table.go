@@ -105,8 +105,12 @@ type Table struct {
 	Rows
 	origin  *Table // the first of those it was cloned from, or itself
 	deleted int
-	members members
-	pairs   *pairs // in place of members, for as long as nobody needs a row's number
+
+	// A table of one or two columns tells what it holds by pairs, for as long as it is only added to.
+	// Its members, which give a row's number, are then brought up to date when they are asked for.
+	pairs    *pairs
+	members  members
+	numbered atomic.Int64 // how many rows the members cover, while there are pairs
 
 	indexes  atomic.Pointer[[]*Index]
 	indexing sync.Mutex
@@ -125,38 +129,31 @@ func (t *Table) Continues(earlier *Table) bool { return t.origin == earlier.orig
 // Len is the number of live rows.
 func (t *Table) Len() int { return t.count - t.deleted }
 
-// NewUnshared returns a table that is quicker to Add to, if it has two columns. The first Insert,
-// Find or Clone then changes how it is kept, so none of them may come while another goroutine reads it.
-func NewUnshared(arity int) *Table {
-	t := New(arity)
-	if arity == 2 {
+// Add adds a row unless it is there, and reports whether it did. It is quicker than Insert.
+func (t *Table) Add(row []term.Value) bool {
+	switch {
+	case t.arity == 2:
+		return t.AddPair(row[0], row[1])
+	case t.arity != 1 || !t.usePairs():
+		_, added := t.Insert(row)
+		return added
+	case !t.pairs.add(term.Nil, row[0]):
+		return false
+	}
+	t.push(row)
+	return true
+}
+
+func (t *Table) usePairs() bool {
+	if t.count == 0 && t.pairs == nil {
 		t.pairs = &pairs{}
 	}
-	return t
-}
-
-// Number readies the table for Insert and Find.
-func (t *Table) Number() {
-	if t.pairs != nil {
-		t.pairs = nil
-		for id := range t.count {
-			*t.members.reserve(&t.Rows, t.Row(id)) = uint32(id + 1)
-		}
-	}
-}
-
-// Add adds a row unless it is there, and reports whether it did.
-func (t *Table) Add(row []term.Value) bool {
-	if t.pairs != nil {
-		return t.AddPair(row[0], row[1])
-	}
-	_, added := t.Insert(row)
-	return added
+	return t.pairs != nil
 }
 
 // AddPair is Add for two columns.
 func (t *Table) AddPair(x, y term.Value) bool {
-	if t.pairs == nil {
+	if t.pairs == nil && !t.usePairs() {
 		_, added := t.Insert([]term.Value{x, y})
 		return added
 	}
@@ -174,28 +171,84 @@ func (t *Table) AddPair(x, y term.Value) bool {
 
 // Has reports whether a row is there.
 func (t *Table) Has(row []term.Value) bool {
-	if t.pairs != nil {
-		return t.pairs.has(row[0], row[1])
+	switch {
+	case t.pairs == nil:
+		_, found := t.Find(row)
+		return found
+	case len(row) == 1:
+		return t.pairs.has(term.Nil, row[0])
 	}
-	_, found := t.Find(row)
-	return found
+	return t.pairs.has(row[0], row[1])
 }
 
-// CountOf returns how many rows have a first column, dead ones included.
-func (t *Table) CountOf(first term.Value) int {
-	d := &t.members.directory
+// KeepsPairs reports whether Seconds can be called.
+func (t *Table) KeepsPairs() bool { return t.pairs != nil && t.arity == 2 }
+
+// Seconds returns the second columns of the rows with a first column, in no set order. It may use the space of a buffer.
+func (t *Table) Seconds(first term.Value, buffer []term.Value) []term.Value {
+	return t.pairs.seconds(first, buffer)
+}
+
+func (t *Table) directory() *directory {
 	if t.pairs != nil {
-		d = &t.pairs.directory
+		return &t.pairs.directory
 	}
-	if d.used == 0 {
-		return 0
+	return &t.members.directory
+}
+
+// CountOf returns how many rows of two columns or more have a first column, dead ones included.
+func (t *Table) CountOf(first term.Value) int {
+	if d := t.directory(); d.used > 0 {
+		return int(d.groups[d.locate(first)].count)
 	}
-	return int(d.groups[d.locate(first)].count)
+	return 0
+}
+
+// Expect fetches into the processor's cache what adding some rows, given end to end, will read.
+// The fetches overlap, where those of one Add after another would each wait for the last.
+func (t *Table) Expect(rows []term.Value) {
+	d, seen := t.directory(), uint32(0)
+	if len(d.groups) < worthFetching {
+		return
+	}
+	for i := 0; i < len(rows); i += t.arity {
+		seen += d.groups[int(rows[i])&(len(d.groups)-1)].at
+	}
+	for i := 0; i < len(rows); i += t.arity {
+		if g := &d.groups[int(rows[i])&(len(d.groups)-1)]; t.pairs != nil && g.count > 1 && g.count <= largestListed {
+			seen += uint32(t.pairs.pool[g.at])
+		}
+	}
+	d.fetched = seen
+}
+
+// worthFetching is the size from which a directory no longer stays in the cache by itself.
+const worthFetching = 1 << 14
+
+// Number readies the table for Find, which would otherwise do it when first called.
+func (t *Table) Number() {
+	if t.pairs == nil || int(t.numbered.Load()) == t.count {
+		return
+	}
+	t.indexing.Lock()
+	defer t.indexing.Unlock()
+	for id := int(t.numbered.Load()); id < t.count; id++ {
+		*t.members.reserve(&t.Rows, t.Row(id)) = uint32(id + 1)
+	}
+	t.numbered.Store(int64(t.count))
+}
+
+// dropPairs is called before any change that they could not follow.
+func (t *Table) dropPairs() {
+	if t.pairs != nil {
+		t.Number()
+		t.pairs = nil
+	}
 }
 
 // Insert adds a row unless it is there, and returns its number.
 func (t *Table) Insert(row []term.Value) (id int, added bool) {
-	t.Number()
+	t.dropPairs()
 	slot := t.members.reserve(&t.Rows, row)
 	if *slot != 0 && t.Live(int(*slot-1)) {
 		return int(*slot - 1), false
@@ -214,7 +267,7 @@ func (t *Table) Find(row []term.Value) (id int, found bool) {
 
 // Delete marks a live row dead.
 func (t *Table) Delete(id int) {
-	t.Number()
+	t.dropPairs()
 	for id>>6 >= len(t.dead) {
 		t.dead = append(t.dead, 0)
 	}

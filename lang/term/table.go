@@ -18,6 +18,7 @@ type Table struct {
 	text      []byte // the names' spellings, end to end
 	ends      []int
 	names     directory
+	expected  []entry // the scratch of Expect
 
 	firstNumber int
 	numbers     []Number
@@ -95,6 +96,37 @@ func (t *Table) Name(text string) Value {
 		return v
 	}
 	return t.addName(text, hash)
+}
+
+// Expect fetches into the processor's cache what looking up some names will read.
+// The fetches overlap, where those of one Name after another would each wait for the last.
+func (t *Table) Expect(names []string) {
+	const worthFetching = 1 << 14
+	if len(t.names.entries) < worthFetching {
+		return
+	}
+	found := slices.Grow(t.expected[:0], len(names))[:len(names)]
+	for i, name := range names {
+		found[i].hash = hashName(name)
+	}
+	for i := range found {
+		found[i].value = t.names.entries[t.names.start(found[i].hash)].value
+	}
+	for i, e := range found {
+		at := t.names.start(e.hash)
+		found[i].value = t.names.next(e.hash, &at)
+	}
+	for i, e := range found {
+		if at := e.value.index() - t.firstName; at > 0 {
+			found[i].hash = uint32(t.ends[at-1])
+		} else {
+			found[i].hash = 0
+		}
+	}
+	for i, e := range found {
+		found[i].hash = uint32(t.text[min(int(e.hash), len(t.text)-1)])
+	}
+	t.expected = found
 }
 
 func (t *Table) findName(text string, hash uint32) Value {
