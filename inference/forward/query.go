@@ -50,7 +50,9 @@ func (e *Engine) answers(query *kb.Rule) (*join.Relation, error) {
 		parts = e.cores
 	}
 	answers := join.NewRelation(len(head), parts, body.Graded)
-	return answers, e.run(e.newTask(query, answers, best(answers)))
+	t := e.newTask(query, answers, best(answers))
+	t.Bulk = true
+	return answers, e.run(t)
 }
 
 // best is the sink that keeps each row of a graded relation with its best value.

@@ -77,7 +77,7 @@ func (e *Engine) fill(s *stratum) error {
 	var err error
 	s.eachRule(func(r *kb.Rule, head *stored) {
 		t := e.newTask(r, head.Relation, head.sink(r))
-		if err == nil {
+		if t.Bulk = true; err == nil {
 			_, err = e.program(t, 0) // this derives the groups beneath it
 		}
 		switch {
@@ -136,7 +136,7 @@ func (e *Engine) recursion(s *stratum) *batch {
 			t.replanned = func() *task {
 				whole := e.newTask(r, head.Relation, head.sink(r))
 				whole.Body = &kb.Cond{Kind: kb.And, Args: append([]*kb.Cond{atom}, without(r.Body, atom)...)}
-				whole.Window, whole.recent = t.Window, atom
+				whole.Window, whole.recent, whole.Bulk = t.Window, atom, true
 				return whole
 			}
 			b.after[read] = append(b.after[read], t)

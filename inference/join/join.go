@@ -83,6 +83,8 @@ type Job struct {
 	// Window says which rows of its relation an atom sees. If it is nil, they all see All.
 	Window func(atom *kb.Cond) Window
 	Head   []term.Value
+	// Bulk says that the job will read much of its relations, so that it pays to lay them out for it.
+	Bulk bool
 	// Into is the relation that the conclusions go to. Unless there is an Emit, they are simply added.
 	Into *Relation
 	// Emit receives the Head of each solution, with the least certainty of its conditions. It must not keep the row.
@@ -108,7 +110,8 @@ type compiler struct {
 
 	register []int // by slot
 	bound    []bool
-	size     int  // of a frame
+	size     int // of a frame
+	bulk     bool
 	counting bool // inside an aggregate, where every solution matters
 	into     *Relation
 	output   *pairOutput
@@ -132,7 +135,7 @@ func (m *Machine) newCompiler(r *kb.Rule, reserved int) *compiler {
 // Compile makes a program of a job.
 func (m *Machine) Compile(job Job) *Program {
 	c := m.newCompiler(job.Rule, 0)
-	c.window, c.into = job.Window, job.Into
+	c.window, c.into, c.bulk = job.Window, job.Into, job.Bulk
 	if len(job.Head) > 0 && job.Head[0].IsVariable() {
 		c.divider = job.Head[0].Slot()
 	} else {
@@ -204,37 +207,6 @@ func (c *compiler) emit(head []term.Value, emit func([]term.Value, float64) bool
 		fill(row, operands, f)
 		return emit(row, f.grade)
 	}
-}
-
-// A pairOutput adds two registers to a plain relation.
-type pairOutput struct {
-	m     *Machine
-	into  *Relation
-	x, y  int
-	after int // the number of the step before it
-}
-
-func (o *pairOutput) part(x term.Value) *Part {
-	if o.m.Parts > 1 {
-		return o.into.Parts[o.m.Part]
-	}
-	return o.into.Parts[PartOf(x, len(o.into.Parts))]
-}
-
-func (o *pairOutput) add(f *frame) bool {
-	o.part(f.r[o.x]).AddPair(f.r[o.x], f.r[o.y])
-	return true
-}
-
-// pour adds a pair for each row in a chain.
-func (o *pairOutput) pour(f *frame, v *view, id, last, column int) {
-	x, rows := f.r[o.x], 0
-	for table := o.part(x).Table; uint(id) < uint(v.to); id = v.index.Next(id, last) {
-		if rows++; v.rows.Live(id) {
-			table.AddPair(x, v.rows.Cell(id, column))
-		}
-	}
-	o.m.Budget.Count(rows)
 }
 
 func (m *Machine) fail(err error) bool {

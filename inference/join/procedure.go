@@ -66,6 +66,7 @@ func (m *Machine) compileProcedure(p *procedure) {
 	p.clauses, p.feedback, p.compiled, p.size = nil, nil, true, p.pred.Arity+1
 	add := func(list *[]clause, r *kb.Rule, head []term.Value, body func(c *compiler) step) {
 		c := m.newCompiler(r, p.pred.Arity)
+		c.bulk = p.shape == leftLinear || p.shape == rightLinear
 		*list = append(*list, c.clause(p, head, func() step { return body(c) }))
 		p.size = max(p.size, c.size)
 		for _, s := range c.scans {

@@ -23,8 +23,9 @@ type Part struct {
 	Grades           []float64 // by row, in a graded relation. A row whose value changes is deleted and appended again.
 	Stable, Frontier int
 
-	recent map[relation.Columns]*relation.Index // of this round's recent rows
-	before image                                // at the last Commit
+	recent      map[relation.Columns]*relation.Index // of this round's recent rows
+	recentLists [2]*relation.Lists
+	before      image // at the last Commit
 }
 
 func (p *Part) indexOfRecent(columns relation.Columns) *relation.Index {
@@ -41,7 +42,11 @@ func (p *Part) indexOfRecent(columns relation.Columns) *relation.Index {
 func (r *Relation) Unindexed(columns relation.Columns) int {
 	n := 0
 	for _, p := range r.Parts {
-		n += p.Unindexed(columns)
+		if p.Arity() == 2 && columns.Count() == 1 && !r.Graded {
+			n += min(p.Unindexed(columns), p.Unlisted(int(columns)/2))
+		} else {
+			n += p.Unindexed(columns)
+		}
 	}
 	return n
 }
@@ -171,7 +176,7 @@ func (p *Part) EachFrom(first int, visit func(row []term.Value, grade float64)) 
 func (r *Relation) Advance() int {
 	recent := 0
 	for _, p := range r.Parts {
-		p.Stable, p.Frontier, p.recent = p.Frontier, p.End(), nil
+		p.Stable, p.Frontier, p.recent, p.recentLists = p.Frontier, p.End(), nil, [2]*relation.Lists{}
 		recent += p.Frontier - p.Stable
 	}
 	return recent

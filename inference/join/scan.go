@@ -27,16 +27,28 @@ type scan struct {
 	divided   bool // each machine scans only its own part
 	next      step
 
+	bulk    bool // it is simple, of a plain relation of two columns, and in a Bulk job
+	way     way
 	simple  bool        // it only copies columns to registers, and has at most a register as its key
 	counter *int64      // if set, all that is wanted of the rows with the first column given is that they be counted here
 	output  *pairOutput // if set, it is the last step, and the column that it reads is the second of the head
 }
+
+// A way is how a run reads a scan's rows.
+type way uint8
+
+const (
+	byRows way = iota
+	byLists
+	byCount
+)
 
 // A view is a part as one run sees it.
 type view struct {
 	rows     relation.Rows
 	table    *relation.Table
 	index    *relation.Index
+	lists    *relation.Lists
 	grades   []float64
 	from, to int
 	whole    bool // it is all of the table
@@ -76,14 +88,15 @@ func (c *compiler) scan(args []term.Value, source Source, drives bool, next func
 	s.next = next()
 	s.simple = len(s.loads) <= 1 && len(s.checks) == 0 && !s.graded && !s.once && len(s.moves) > 0 &&
 		!slices.ContainsFunc(s.loads, func(l load) bool { return !l.isRegister() })
-	if out := c.output; s.simple && out != nil && out.after == steps && len(s.moves) == 1 && out.y == s.moves[0].register && out.x != out.y {
+	s.bulk = c.bulk && s.simple && len(args) == 2 && !s.Relation.Graded
+	if out := c.output; s.bulk && out != nil && out.after == steps && out.y == s.moves[len(s.moves)-1].register && out.x != out.y {
 		s.output = out
 	}
 	switch {
 	case len(args) > 0 && s.columns.Count() == len(args):
 		return s.find
-	case s.columns != 0 && s.simple:
-		return s.probeSimply
+	case s.columns != 0 && s.bulk:
+		return s.probeLists
 	case s.columns != 0:
 		return s.probe
 	}
@@ -115,6 +128,15 @@ func (s *scan) prime(shared bool) {
 	if len(s.views) != len(s.Relation.Parts) {
 		s.views = make([]view, len(s.Relation.Parts))
 	}
+	every := func(fits func(*Part) bool) bool {
+		return !slices.ContainsFunc(s.Relation.Parts, func(p *Part) bool { return !fits(p) })
+	}
+	switch s.way = byRows; {
+	case s.counter != nil && s.Window == All && every(func(p *Part) bool { return p.AllLive() }):
+		s.way = byCount
+	case every(s.canList):
+		s.way = byLists
+	}
 	for i, p := range s.Relation.Parts {
 		v := &s.views[i]
 		v.table, v.rows, v.grades, v.from, v.to = p.Table, p.Rows, p.Grades, 0, p.Frontier
@@ -132,9 +154,9 @@ func (s *scan) prime(shared bool) {
 		}
 		v.whole = s.Window != Before && v.from == 0 && v.to == v.table.End() && !s.graded && !s.recursive
 		switch {
-		case s.columns == 0:
-		case s.simple && s.columns == 1 && v.whole && (v.table.KeepsPairs() || s.counter != nil && v.rows.AllLive()):
-			v.index = nil
+		case s.way == byLists:
+			v.lists = s.lists(p)
+		case s.columns == 0 || s.way == byCount:
 		case s.columns.Count() == len(s.key) && !v.whole:
 			v.table.Number()
 		case s.columns.Count() == len(s.key):
@@ -199,7 +221,10 @@ func (s *scan) sweep(f *frame) bool {
 	}
 	for i := range views {
 		v := &views[i]
-		for id := v.from; id < v.to; id++ {
+		if s.way == byLists && !s.sweepLists(f, v) {
+			return false
+		}
+		for id := v.from; id < v.to && s.way == byRows; id++ {
 			if more, ok := s.visit(f, v, id); !more {
 				return ok
 			}
@@ -209,6 +234,9 @@ func (s *scan) sweep(f *frame) bool {
 }
 
 func (s *scan) probe(f *frame) bool {
+	if s.way == byCount {
+		return s.count(f)
+	}
 	views := s.views
 	if s.loadKey(f); len(views) > 1 && s.columns.Has(0) {
 		views = views[PartOf(s.key[0], len(views)):][:1]
@@ -225,60 +253,6 @@ func (s *scan) probe(f *frame) bool {
 		}
 	}
 	return true
-}
-
-// probeSimply is probe for the commonest kind of scan, where most of the time of a large join goes.
-func (s *scan) probeSimply(f *frame) bool {
-	key, views := f.r[s.loads[0].register], s.views
-	if len(views) > 1 && s.columns == 1 {
-		views = views[PartOf(key, len(views)):][:1]
-	}
-	for i := range views {
-		v := &views[i]
-		if v.index == nil {
-			return s.byFirstColumn(f, v.table, key)
-		}
-		id, last := v.index.ChainOf(key)
-		if s.output != nil && id >= 0 {
-			s.output.pour(f, v, id, last, s.moves[0].column)
-			continue
-		}
-		for ; uint(id) < uint(v.to); id = v.index.Next(id, last) {
-			if !v.rows.Live(id) {
-				continue
-			}
-			for _, m := range s.moves {
-				f.r[m.register] = v.rows.Cell(id, m.column)
-			}
-			if !s.m.Budget.Tick() || !s.next(f) {
-				return false
-			}
-		}
-	}
-	return s.m.Budget.Tick()
-}
-
-// byFirstColumn goes through the rows with a first column by what the table keeps anyway, with no index.
-func (s *scan) byFirstColumn(f *frame, table *relation.Table, key term.Value) bool {
-	if s.counter != nil {
-		*s.counter += int64(table.CountOf(key))
-		return s.m.Budget.Tick()
-	}
-	var buffer [32]term.Value
-	seconds := table.Seconds(key, buffer[:])
-	if s.m.Budget.Count(len(seconds)); s.output != nil {
-		x := f.r[s.output.x]
-		for into, i := s.output.part(x).Table, 0; i < len(seconds); i++ {
-			into.AddPair(x, seconds[i])
-		}
-		return s.m.Budget.Tick()
-	}
-	for _, f.r[s.moves[0].register] = range seconds {
-		if !s.next(f) {
-			return false
-		}
-	}
-	return s.m.Budget.Tick()
 }
 
 func (s *scan) find(f *frame) bool {

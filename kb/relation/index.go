@@ -173,15 +173,3 @@ func (x *Index) Next(id, last int) int {
 	}
 	return int(x.next[id-x.first])
 }
-
-// ChainOf is Chain for an index on one column.
-func (x *Index) ChainOf(key term.Value) (first, last int) {
-	hash := uint32(key)
-	for at := int(hash) & (len(x.heads) - 1); ; at = (at + stride(hash)) & (len(x.heads) - 1) {
-		if h := x.heads[at]; h.last == 0 {
-			return -1, -1
-		} else if h.hash == hash {
-			return int(x.next[int(h.last-1)-x.first]), int(h.last - 1)
-		}
-	}
-}

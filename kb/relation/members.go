@@ -32,7 +32,7 @@ func (d *directory) enter(key term.Value) *group {
 }
 
 func (d *directory) seek(key term.Value) {
-	if 4*d.used >= 3*len(d.groups) {
+	if 2*d.used >= len(d.groups) {
 		d.grow()
 	}
 	if d.recent = d.locate(key); d.groups[d.recent].count == 0 {

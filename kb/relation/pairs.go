@@ -31,11 +31,8 @@ func (p *pairs) has(x, y term.Value) bool {
 	}
 }
 
-func (p *pairs) seconds(x term.Value, buffer []term.Value) []term.Value {
-	if p.used == 0 {
-		return nil
-	}
-	switch g := &p.groups[p.locate(x)]; {
+func (p *pairs) list(g *group, buffer []term.Value) []term.Value {
+	switch {
 	case g.count > largestListed:
 		return p.large[g.at].members(buffer[:0])
 	case g.count > 1:

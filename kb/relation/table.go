@@ -61,11 +61,6 @@ func (r *Rows) Snapshot() Rows {
 // AllLive reports whether no row has been deleted.
 func (r *Rows) AllLive() bool { return len(r.dead) == 0 }
 
-// Cell returns one column of a row.
-func (r *Rows) Cell(id, column int) term.Value {
-	return r.pages[id>>pageBits][(id&(pageRows-1))*r.arity+column]
-}
-
 // EachDeleted visits the rows that were alive in an earlier Snapshot and are dead now.
 func (r *Rows) EachDeleted(earlier *Rows, visit func(id int)) {
 	for i, word := range r.dead {
@@ -113,6 +108,7 @@ type Table struct {
 	numbered atomic.Int64 // how many rows the members cover, while there are pairs
 
 	indexes  atomic.Pointer[[]*Index]
+	lists    [2]*Lists
 	indexing sync.Mutex
 }
 
@@ -181,13 +177,8 @@ func (t *Table) Has(row []term.Value) bool {
 	return t.pairs.has(row[0], row[1])
 }
 
-// KeepsPairs reports whether Seconds can be called.
+// KeepsPairs reports whether the table has Lists by its first column for nothing.
 func (t *Table) KeepsPairs() bool { return t.pairs != nil && t.arity == 2 }
-
-// Seconds returns the second columns of the rows with a first column, in no set order. It may use the space of a buffer.
-func (t *Table) Seconds(first term.Value, buffer []term.Value) []term.Value {
-	return t.pairs.seconds(first, buffer)
-}
 
 func (t *Table) directory() *directory {
 	if t.pairs != nil {
