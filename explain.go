@@ -11,12 +11,13 @@ import (
 	"example.com/forwhy/inference/how"
 	"example.com/forwhy/inference/whynot"
 	"example.com/forwhy/kb"
+	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/term"
 	"example.com/forwhy/prob/certainty"
 )
 
 // A Proof is the answer to How, WhyNot or WhatIf: a graph of steps, each with its
-// certainty and its grounds. It marshals to JSON, and WriteText draws it.
+// certainty and its grounds. Its Write method writes it in any Format, and Verify checks it.
 type Proof = explain.Proof
 
 // A Step is one claim of a Proof.
@@ -87,7 +88,44 @@ func (s *Session) prove(ctx context.Context, verb, query string) (*Proof, *kb.Ru
 	if p.Steps = builder.Steps(); b.Stopped() {
 		return nil, nil, b.Err()
 	}
+	if err := builder.Err(); err != nil {
+		return nil, nil, s.report(err)
+	}
+	p.Given = s.given(p)
 	return p, q, nil
+}
+
+// given returns what the session has added to its files, for a finished proof to carry.
+func (s *Session) given(p *Proof) *explain.Given {
+	terms, g := s.memory.Terms, new(explain.Given)
+	if today := terms.Format(s.memory.Today); explain.ReadsToday(s.memory.Base) || p.Mentions("today") || p.Mentions(today) {
+		g.Today = today
+	}
+	for _, text := range s.amended.withdrawn {
+		g.Amendments = append(g.Amendments, explain.Amendment{Statement: text, Retracted: true})
+	}
+	for _, statement := range s.amended.told {
+		g.Amendments = append(g.Amendments, explain.Amendment{Statement: lang.FormatStatement(statement)})
+	}
+	for _, e := range s.amended.edits {
+		a := explain.Amendment{Statement: lang.FormatStatement(e.statement), Fact: true, Retracted: e.retract, BothWays: e.anySign}
+		facts, _, _ := s.memory.ReadFacts(e.statement.Claim)
+		if len(facts) > 0 && slices.Contains(facts[0].Row, term.Sole) && len(e.row) == len(facts[0].Row) && !slices.Contains(e.row, term.Sole) {
+			a.About = terms.Format(terms.Compound(facts[0].Pred.Symbol, e.row[:len(e.row)-1]...))
+		}
+		g.Amendments = append(g.Amendments, a)
+	}
+	for _, e := range s.interview.Entries() {
+		reply := explain.Reply{Key: terms.Format(e.Answer.Atom), Unknown: e.Answer.Unknown, Parked: e.Parked}
+		for _, w := range e.Answer.Values {
+			reply.Values = append(reply.Values, explain.Weighted{Value: terms.Format(w.Value), CF: w.CF})
+		}
+		g.Answers = append(g.Answers, reply)
+	}
+	for _, name := range s.memory.Made() {
+		g.Made = append(g.Made, terms.Text(name))
+	}
+	return g
 }
 
 func (s *Session) remedy(found *whynot.Remedy) *explain.Remedy {

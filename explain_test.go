@@ -9,13 +9,7 @@ import (
 	"example.com/forwhy"
 )
 
-func drawn(p *forwhy.Proof, style forwhy.Style) string {
-	var text strings.Builder
-	if err := p.WriteText(&text, style); err != nil {
-		panic(err)
-	}
-	return text.String()
-}
+func drawn(p *forwhy.Proof) string { return write(p, forwhy.FormatText, 0) }
 
 func wantAll(t *testing.T, text string, parts ...string) {
 	t.Helper()
@@ -39,7 +33,7 @@ func TestHowShowsTheWorking(t *testing.T) {
 		{"a cf 0.3. b cf 0.9. g if a or b.", "g", []string{"b: 0.90"}},
 		{`p(a, b). say p(?x, ?y) as "{?x} precedes {?y}".`, "p(a, ?y)", []string{"a precedes b"}},
 	} {
-		wantAll(t, drawn(must(start(c.rules).How(t.Context(), c.query)), forwhy.Style{}), c.want...)
+		wantAll(t, drawn(must(start(c.rules).How(t.Context(), c.query))), c.want...)
 	}
 }
 
@@ -62,7 +56,7 @@ func TestAContradictionHasBothProofs(t *testing.T) {
 		if !ok || len(c.Proof.Roots) != 2 {
 			t.Fatalf("%s: got %v", rules, err)
 		}
-		wantAll(t, drawn(c.Proof, forwhy.Style{}), "rule one", "rule two")
+		wantAll(t, drawn(c.Proof), "rule one", "rule two")
 	}
 }
 
@@ -113,7 +107,108 @@ func TestWhatIfLeavesTheSessionAlone(t *testing.T) {
 
 func TestTextsCannotControlTheTerminal(t *testing.T) {
 	s := start(`p("\u001b[2J\nx"). say p(?x) as "{?x}". g if p(_) because "\u202e".`)
-	if text := drawn(must(s.How(t.Context(), "g")), forwhy.Style{}); strings.ContainsAny(text, "\x1b\u202e") || strings.Count(text, "\n") != 3 {
+	if text := drawn(must(s.How(t.Context(), "g"))); strings.ContainsAny(text, "\x1b\u202e") || strings.Count(text, "\n") != 3 {
 		t.Errorf("got %q", text)
+	}
+}
+
+const (
+	leftRecursive  = "path(?x, ?y) if edge(?x, ?y). path(?x, ?z) if path(?x, ?y) and edge(?y, ?z).\n"
+	rightRecursive = "path(?x, ?y) if edge(?x, ?y). path(?x, ?z) if edge(?x, ?y) and path(?y, ?z).\n"
+	throughOr      = "path(?x, ?z) if edge(?x, ?y) and (?y = ?z or path(?y, ?z)).\n"
+)
+
+// chain spells the edges from n0 to the node with the last number, but for one.
+func chain(last, gap int) string {
+	var text strings.Builder
+	for i := range last {
+		if i != gap {
+			fmt.Fprintf(&text, "edge(n%d, n%d).\n", i, i+1)
+		}
+	}
+	return text.String()
+}
+
+func TestDeepProofsVerifyAndDraw(t *testing.T) {
+	const depth = 3000
+	for _, rules := range []string{leftRecursive, rightRecursive, throughOr} {
+		s := start(rules + chain(depth, -1))
+		p := must(s.How(t.Context(), fmt.Sprintf("path(n0, n%d)", depth)))
+		if v := must(s.Verify(t.Context(), p)); !v.Valid {
+			t.Errorf("%s%v", rules, v.Problems)
+		}
+		for _, format := range pictures {
+			if n := strings.Count(write(p, format, 3*depth), "edge(n"); n < depth || n > depth && rules != throughOr {
+				t.Errorf("%s%s shows %d edges", rules, format, n)
+			}
+			if text := write(p, format, 0); len(text) > 20_000 || !strings.Contains(text, "folded") {
+				t.Errorf("%s%s is not folded", rules, format)
+			}
+		}
+		open, deepest := 0, 0
+		for line := range strings.Lines(write(p, forwhy.FormatHTML, 3*depth)) {
+			open += strings.Count(line, "<details") - strings.Count(line, "</details")
+			deepest = max(deepest, open)
+		}
+		if open != 0 || deepest > 12 {
+			t.Errorf("the page nests %d deep, and leaves %d open", deepest, open)
+		}
+	}
+}
+
+func TestWhyNotSaysWhereARecursionRunsOut(t *testing.T) {
+	for rules, want := range map[string]string{
+		leftRecursive + chain(100, 50):                    "there is no fact edge(_, n51)",
+		rightRecursive + chain(100, 50):                   "there is no fact edge(n50, _)",
+		throughOr + chain(100, 50):                        "there is no fact edge(n50, _)",
+		rightRecursive + chain(50, -1) + "edge(n50, n9).": "lead only to each other",
+	} {
+		s := start(rules)
+		p := must(s.WhyNot(t.Context(), "path(n0, n100)"))
+		text := drawn(p)
+		if v := must(s.Verify(t.Context(), p)); !v.Valid || !strings.Contains(text, want) || strings.Count(text, "\n") > 24 {
+			t.Errorf("want %q in a screenful, and no problems: %v\n%s", want, v.Problems, text)
+		}
+	}
+}
+
+var pictures = []forwhy.Format{forwhy.FormatText, forwhy.FormatDOT, forwhy.FormatMermaid, forwhy.FormatHTML}
+
+func write(p *forwhy.Proof, format forwhy.Format, depth int) string {
+	var text strings.Builder
+	if err := p.Write(&text, format, forwhy.Style{Depth: depth}); err != nil {
+		panic(err)
+	}
+	return text.String()
+}
+
+func TestSharedStepsAreSpelledOutOnce(t *testing.T) {
+	rules := "base. p0 if base.\n"
+	for i := range 40 {
+		rules += fmt.Sprintf("l%d if p%[1]d. r%[1]d if p%[1]d. p%d if l%[1]d and r%[1]d.\n", i, i+1)
+	}
+	p := must(start(rules).How(t.Context(), "p40"))
+	for _, format := range pictures {
+		if n := strings.Count(write(p, format, 1000), "base"); n != 1 {
+			t.Errorf("%s shows the fact %d times", format, n)
+		}
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	p := must(start(`p("<i>&lt;\"\\N $$ *a* %%\n\u001b"). say p(?x) as "{?x}".`).How(t.Context(), "p(_)"))
+	for format, want := range map[forwhy.Format]string{
+		forwhy.FormatDOT:     `"<i>&amp;lt;\"\\N $$ *a* %% ` + "\uFFFD",
+		forwhy.FormatMermaid: `"#60;i#62;#38;lt#59;#34;#92;N #36;#36; #42;a#42; #37;#37; #65533;`,
+		forwhy.FormatHTML:    `>&lt;i&gt;&amp;lt;&#34;\N $$ *a* %% ` + "\uFFFD<",
+	} {
+		wantAll(t, write(p, format, 0), want)
+	}
+}
+
+func BenchmarkHowDeep(b *testing.B) {
+	k := start(leftRecursive + chain(200_000, -1)).KnowledgeBase()
+	for b.Loop() {
+		must(k.NewSession().How(b.Context(), "path(n0, n200000)"))
 	}
 }

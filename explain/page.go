@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"fmt"
+	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,6 +16,16 @@ func Harmless(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Clip cuts a text short after so many characters.
+func Clip(text string, most int) string {
+	for at := range text {
+		if most--; most < 0 {
+			return text[:at] + "…"
+		}
+	}
+	return text
 }
 
 // oneLine is Harmless for a text that must not break the line that it stands in.
@@ -43,6 +55,8 @@ const (
 	yellow = "33"
 )
 
+var markColours = map[string]string{markHolds: green, markFalse: red, markUnknown: yellow}
+
 func (p *page) paint(colour, text string) string {
 	if !p.colour || text == "" {
 		return text
@@ -51,6 +65,12 @@ func (p *page) paint(colour, text string) string {
 }
 
 func (p *page) String() string {
+	var out strings.Builder
+	p.write(&out)
+	return out.String()
+}
+
+func (p *page) write(out io.Writer) {
 	const widest = 72 // a longer line does not push the other notes out
 	column := 0
 	for i := range p.lines {
@@ -58,17 +78,14 @@ func (p *page) String() string {
 			column = max(column, l.width())
 		}
 	}
-	var out strings.Builder
 	for _, l := range p.lines {
-		text := oneLine(l.text)
+		text, note := oneLine(l.text), ""
 		if l.quiet {
 			text = p.paint(dim, text)
 		}
-		out.WriteString(p.paint(dim, l.indent) + p.paint(markColours[l.mark], l.mark) + text)
 		if l.note != "" {
-			out.WriteString(strings.Repeat(" ", max(column-l.width(), 0)+3) + p.paint(dim, "("+oneLine(l.note)+")"))
+			note = strings.Repeat(" ", max(column-l.width(), 0)+3) + p.paint(dim, "("+oneLine(l.note)+")")
 		}
-		out.WriteByte('\n')
+		fmt.Fprint(out, p.paint(dim, l.indent), p.paint(markColours[l.mark], l.mark), text, note, "\n")
 	}
-	return out.String()
 }

@@ -6,10 +6,14 @@
 // tells why something does not hold, with steps for the rules that failed.
 //
 // A Proof is plain data, made on demand from what an engine has found. This
-// package never calls an engine.
+// package never calls an engine. Package check reads a proof back and verifies it.
 package explain
 
-import "example.com/forwhy/lang"
+import (
+	"fmt"
+
+	"example.com/forwhy/lang"
+)
 
 // A Proof answers how, whynot or whatif.
 type Proof struct {
@@ -19,6 +23,8 @@ type Proof struct {
 	Assuming []string `json:"assuming,omitempty"`
 	// Holds says whether the query holds.
 	Holds bool `json:"holds"`
+	// Given is what the session added to the files of the knowledge base.
+	Given *Given `json:"given,omitempty"`
 	// Roots are the steps that answer the query, and More counts the answers left out.
 	Roots []int `json:"roots"`
 	More  int   `json:"more,omitempty"`
@@ -32,6 +38,28 @@ type Proof struct {
 	Warnings lang.Diagnostics `json:"-"`
 }
 
+// Disorder says what keeps the proof from being a graph in which each step comes
+// after its premises, and at which step; that is -1 for a root. It returns nil if nothing does.
+func (p *Proof) Disorder() (step int, err error) {
+	for id := range p.Steps {
+		s := &p.Steps[id]
+		if s.ID != id {
+			return id, fmt.Errorf("its id is %d, which is not its position", s.ID)
+		}
+		for _, premise := range s.Premises {
+			if premise < 0 || premise >= id {
+				return id, fmt.Errorf("its premise %d is not an earlier step", premise)
+			}
+		}
+	}
+	for _, root := range p.Roots {
+		if root < 0 || root >= len(p.Steps) {
+			return -1, fmt.Errorf("its root %d is not a step", root)
+		}
+	}
+	return 0, nil
+}
+
 // A Step is one claim with its grounds.
 type Step struct {
 	ID    int     `json:"id"` // its position in Steps
@@ -41,6 +69,9 @@ type Step struct {
 	CF    float64 `json:"cf"`
 
 	Premises []int `json:"premises,omitempty"`
+	// Values are those of all the variables of the rule or query that the step is a use or a
+	// condition of, the anonymous and implicit ones too. One that is not bound is ?_1, ?_2 and so on.
+	Values []string `json:"values,omitempty"`
 
 	Rule     string    `json:"rule,omitempty"`  // its name, if it has one
 	Table    bool      `json:"table,omitempty"` // the rule is a row of a table
@@ -58,6 +89,9 @@ type Binding struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
 }
+
+// MaxListed is the most misses, alternatives or members of an aggregate that one step lists.
+const MaxListed = 100
 
 // A Kind says what sort of grounds a Step has.
 type Kind string
@@ -88,8 +122,13 @@ const (
 	Unjudged   Kind = "unjudged" // it needs a variable that a failing condition would have bound
 )
 
-// Miss is a rule that does not apply. Its premises are its conditions in the instance that comes nearest.
-const Miss Kind = "miss"
+// The steps that tell why an atom does not hold.
+const (
+	// Miss is a rule that does not apply. Its premises are its conditions in the instance that comes nearest.
+	Miss Kind = "miss"
+	// Frontier is where a recursion runs out. Its premises are atoms of the same recursion that do not hold either.
+	Frontier Kind = "frontier"
+)
 
 // A Remedy is the fewest changed answers that would make a query hold.
 type Remedy struct {

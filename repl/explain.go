@@ -1,12 +1,12 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 
 	"example.com/forwhy"
-	"example.com/forwhy/explain"
 )
 
 func (s *shell) how(c call) (result, error) {
@@ -33,7 +33,14 @@ func (s *shell) prove(c call, find func(context.Context, string) (*forwhy.Proof,
 		return result{}, err
 	}
 	s.warn(proof.Warnings)
-	return result{value: proof, text: func(p *printer) { p.proof(proof, explain.Style{Depth: c.depth}) }}, nil
+	return result{value: proof, text: func(p *printer) { p.draw(proof, c.format, c.depth) }}, nil
+}
+
+// draw writes a proof as it is made, since a deep one is long. Every format but JSON makes its text harmless.
+func (p *printer) draw(proof *forwhy.Proof, format forwhy.Format, depth int) {
+	style := forwhy.Style{Depth: depth, Colour: p.colour}
+	p.screen.keep(proof.Write(p.screen.to(p.file), cmp.Or(format, forwhy.FormatText), style))
+	p.filled = true
 }
 
 // A climb is how far up why has gone from a question.

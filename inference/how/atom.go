@@ -1,11 +1,8 @@
 package how
 
 import (
-	"fmt"
-	"math"
+	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"example.com/forwhy/explain"
 	"example.com/forwhy/inference/backward"
@@ -14,14 +11,11 @@ import (
 	"example.com/forwhy/prob/certainty"
 )
 
-// step starts a step about a claim. Its text says that the claim is not so only if that is certain.
+// step starts a step about a claim.
 func (b *Builder) step(kind explain.Kind, c claim, cf float64) explain.Step {
-	s := explain.Step{Kind: kind, Claim: b.words.Claim(c.pred, c.atom, c.value), CF: cf}
-	if s.Text = s.Claim; c.pred.Param != nil || c.pred.Context != nil || len(c.pred.Sayings) > 0 || cf == -1 {
-		s.Text = b.words.Atom(c.pred, c.atom, c.value, cf != -1)
-	}
-	if -1 < cf && cf < 0 {
-		s.Text = "there is evidence against the claim that " + s.Text
+	s := explain.Step{Kind: kind, Claim: b.words.Claim(c.pred, c.atom, c.value), CF: certainty.Round(cf)}
+	if s.Text = b.words.Statement(kind, c.pred, c.atom, c.value, s.CF); s.Text == s.Claim {
+		s.Text = s.Claim // one copy will do
 	}
 	return s
 }
@@ -40,12 +34,20 @@ func (b *Builder) atom(c claim, holds bool) int {
 	} else if id = b.judged(c); b.steps[id].Note == noteCircular {
 		return id
 	}
+	if holds && b.steps[id].Kind == explain.Unknown {
+		b.fault = cmp.Or(b.fault, b.verdict(c).Fault)
+	}
 	b.built[c] = id
 	return id
 }
 
 func (b *Builder) judged(c claim) int {
 	v := b.verdict(c)
+	if v.Fault != nil {
+		s := b.step(explain.Unknown, c, 0)
+		s.Note = v.Fault.Message
+		return b.add(s)
+	}
 	switch g := b.groundsOf(c, v); {
 	case c.pred.Function != nil:
 		s := b.step(explain.Function, c, v.Grade.Lo)
@@ -66,8 +68,9 @@ func (b *Builder) judged(c claim) int {
 func (b *Builder) supported(c claim, g grounds) int {
 	if len(g.rules) > 0 && b.heights.of(c) == unproved {
 		defer func(outer *heights) { b.heights = outer }(b.heights)
-		b.heights = b.measure(func(h *heights, goal int32) { h.derivations(goal, c, g) })
+		b.heights = b.newHeights().measure(func(h *heights, goal int32) { h.derivations(goal, c, g) })
 	}
+	b.layFoundations(c, g)
 	sources := b.sources(c, g)
 	switch len(sources) {
 	case 0:
@@ -86,23 +89,32 @@ func (b *Builder) sources(c claim, g grounds) []int {
 			return ids
 		}
 	}
-	if !g.pooled {
-		return b.appendShallowest(ids, c, g.rules)
-	}
-	for i := range g.rules {
-		ids = b.appendShallowest(ids, c, g.rules[i:i+1])
-	}
+	b.eachChosen(c, g, func(at backward.Site) {
+		b.e.Budget.Deeper(func() { ids = append(ids, b.rule(c, at)) })
+	})
 	return ids
 }
 
-func (b *Builder) appendShallowest(ids []int, c claim, choices []contribution) []int {
-	var best contribution
+// eachChosen visits the instances of rules that the proof of a claim uses.
+func (b *Builder) eachChosen(c claim, g grounds, visit func(at backward.Site)) {
+	if !g.pooled {
+		b.shallowest(c, g.rules, visit)
+		return
+	}
+	for i := range g.rules {
+		b.shallowest(c, g.rules[i:i+1], visit)
+	}
+}
+
+// shallowest visits the instance with the shallowest proof among those that make one of some contributions.
+func (b *Builder) shallowest(c claim, choices []contribution, visit func(at backward.Site)) {
+	var best *kb.Rule
 	var bindings []term.Value
 	lowest := int32(unproved)
 	for _, k := range choices {
 		b.giving(c, k, func(at backward.Site) bool {
 			if height := b.heights.ofCondition(at, k.rule.Body); height < lowest {
-				best, bindings, lowest = k, b.snapshot(at), height
+				best, bindings, lowest = k.rule, b.snapshot(at), height
 			}
 			return lowest > 0
 		})
@@ -110,13 +122,9 @@ func (b *Builder) appendShallowest(ids []int, c claim, choices []contribution) [
 			break
 		}
 	}
-	if lowest == unproved {
-		return ids
+	if best != nil {
+		b.restored(best, bindings, visit)
 	}
-	b.e.Budget.Deeper(func() {
-		b.restored(best.rule, bindings, func(at backward.Site) { ids = append(ids, b.rule(c, at, best.premise)) })
-	})
-	return ids
 }
 
 func (b *Builder) given(c claim, g kb.GivenValue) int {
@@ -130,16 +138,14 @@ func (b *Builder) given(c claim, g kb.GivenValue) int {
 }
 
 // rule returns the step for an instance of a rule whose premise holds.
-func (b *Builder) rule(c claim, at backward.Site, premise float64) int {
+func (b *Builder) rule(c claim, at backward.Site) int {
 	r := at.Rule
 	if r.Kind == kb.GeneralFact {
 		return b.given(c, kb.GivenValue{Weighted: kb.Weighted{CF: r.CF}, Origin: kb.Origin{Pos: r.Pos}})
 	}
 	premises := b.conjuncts(at, r.Body, true)
-	s := b.step(explain.Rule, c, premise*r.CF)
-	if math.Abs(s.CF) != 1 {
-		s.Working = explain.Certainty(s.CF) + " = " + explain.Certainty(premise) + " × " + strconv.FormatFloat(r.CF, 'f', -1, 64)
-	}
+	s := b.step(explain.Rule, c, b.least(premises)*r.CF)
+	s.Working = explain.Product(s.CF, b.least(premises), r.CF)
 	return b.addRule(s, at, premises)
 }
 
@@ -149,12 +155,8 @@ func (b *Builder) addRule(s explain.Step, at backward.Site, premises []int) int 
 	if r.Because != nil {
 		s.Because = b.words.In(r, values).Because()
 	}
-	for slot, v := range values {
-		if name := r.Vars[slot]; !name.Hidden && name.Name != "_" && v.IsGround() {
-			s.Bindings = append(s.Bindings, explain.Binding{Name: name.Name[1:], Value: b.words.Term(v)})
-		}
-	}
-	return b.add(s)
+	s.Bindings = b.words.Bindings(r, values)
+	return b.addAt(at, s)
 }
 
 func (b *Builder) place(r *kb.Rule) string {
@@ -168,28 +170,10 @@ func (b *Builder) place(r *kb.Rule) string {
 func (b *Builder) combination(c claim, cf float64, sources []int) int {
 	s := b.step(explain.Combination, c, cf)
 	s.Premises = sources
-	var equations []string
-	var total float64
-	for i, id := range slices.DeleteFunc(slices.Clone(sources), func(id int) bool { return b.steps[id].Kind == explain.Miss }) {
-		next := certainty.Combine(total, b.steps[id].CF)
-		if i > 0 {
-			equations = append(equations, explain.Certainty(next)+" = "+formula(total, b.steps[id].CF))
-		}
-		total = next
-	}
-	s.Working = strings.Join(equations, "; ")
+	s.Working = explain.Pooling(b.certainties(slices.DeleteFunc(slices.Clone(sources), func(id int) bool {
+		return b.steps[id].Kind == explain.Miss || b.steps[id].Kind == explain.Frontier
+	})))
 	return b.add(s)
-}
-
-func formula(x, y float64) string {
-	size := func(v float64) string { return explain.Certainty(math.Abs(v)) }
-	switch {
-	case x >= 0 && y >= 0:
-		return fmt.Sprintf("%s + %s × (1 - %[1]s)", size(x), size(y))
-	case x <= 0 && y <= 0:
-		return fmt.Sprintf("-%s - %s × (1 - %[1]s)", size(x), size(y))
-	}
-	return fmt.Sprintf("(%s - %s) / (1 - %s)", size(max(x, y)), size(min(x, y)), size(min(math.Abs(x), math.Abs(y))))
 }
 
 // decided returns the step for a value of a parameter that is settled by a default, or by what the other values are.
@@ -205,7 +189,7 @@ func (b *Builder) decided(c claim, v backward.Verdict) int {
 	case v.Basis == backward.LeftOut:
 		s.Answer, s.Note = given.Answer.Number, "not in the list"
 	case len(held) > 0:
-		s.Text = b.words.Subject(c.pred, c.atom) + " is " + b.words.Plain(held[0].Value) + ", not " + b.words.Plain(c.value)
+		s.Text = b.words.Exclusion(c.pred, c.atom, c.value, held[0].Value)
 		s.Premises = []int{b.atom(claim{c.pred, c.atom, held[0].Value}, true)}
 	}
 	if b.failures > failuresInProof && !assumed {

@@ -19,17 +19,11 @@ const maxFailureSteps = 2000
 
 // unsupported returns the step for a claim that has no evidence. Its atom may hold variables.
 func (b *Builder) unsupported(c claim, cf float64) int {
-	s := b.step(explain.Absent, c, cf)
-	switch so := b.words.Clause(c.pred, c.atom, c.value); {
-	case c.pred.Param != nil && !c.value.IsGround() && !certainty.False(cf):
-		s.Kind, s.Text = explain.Unknown, b.words.Subject(c.pred, c.atom)+" is unknown"
-	case !certainty.False(cf):
-		s.Kind, s.Text = explain.Unknown, "it is not known whether "+so
-	case c.pred.Param == nil && c.pred.Context == nil && len(c.pred.Rules) == 0 && (len(c.pred.Sayings) == 0 || !c.atom.IsGround()):
-		s.Text = "there is no fact " + s.Claim
-	case c.pred.Context == nil && (cf > -1 || c.pred.Param == nil || !c.value.IsGround()):
-		s.Text = "nothing shows that " + so
+	kind := explain.Unknown
+	if certainty.False(cf) {
+		kind = explain.Absent
 	}
+	s := b.step(kind, c, cf)
 	b.noteQuestion(&s, c)
 	if b.explaining[c] {
 		s.Note = noteCircular
@@ -60,7 +54,7 @@ func (b *Builder) noteQuestion(s *explain.Step, c claim) {
 func (b *Builder) outweighed(c claim, g grounds) int {
 	if len(g.rules) > 0 {
 		defer func(outer *heights) { b.heights = outer }(b.heights)
-		b.heights = b.measure(func(h *heights, goal int32) { h.derivations(goal, c, g) })
+		b.heights = b.newHeights().measure(func(h *heights, goal int32) { h.derivations(goal, c, g) })
 	}
 	sources := b.sources(c, g)
 	var s explain.Step
@@ -89,7 +83,7 @@ func (b *Builder) misses(c claim, s *explain.Step) []int {
 	if _, rulesCount := b.stated(c); len(c.pred.Rules) == 0 || !rulesCount || b.explaining[c] {
 		return nil
 	}
-	if b.failures == 0 || b.failureSteps > maxFailureSteps {
+	if b.failures == 0 || c.pred.Group == b.followed && c != b.opened || b.failureSteps > maxFailureSteps {
 		s.Note = "ask whynot for more"
 		return nil
 	}
@@ -99,15 +93,28 @@ func (b *Builder) misses(c claim, s *explain.Step) []int {
 		delete(b.explaining, c)
 		b.failures++
 	}()
+	frontier := b.frontier(c)
+	if frontier != nil {
+		defer func(outer *kb.Group) { b.followed = outer }(b.followed)
+		b.followed = c.pred.Group
+	}
+	ids := b.nearestMisses(c, s)
+	if frontier != nil {
+		ids = append(ids, b.frontierStep(c, frontier))
+	}
+	return ids
+}
+
+func (b *Builder) nearestMisses(c claim, s *explain.Step) []int {
 	found, fitting := b.nearest(c)
 	if fitting == 0 && s.Note == "" && s.Answer == 0 && s.Kind != explain.Excluded {
 		s.Note = "no rule concludes it"
 	}
-	if len(found) > maxListed {
-		s.Note = fmt.Sprintf("%d rules that come less near are left out", len(found)-maxListed)
+	if len(found) > explain.MaxListed {
+		s.Note = fmt.Sprintf("%d rules that come less near are left out", len(found)-explain.MaxListed)
 	}
 	var ids []int
-	for _, m := range found[:min(len(found), maxListed)] {
+	for _, m := range found[:min(len(found), explain.MaxListed)] {
 		b.restored(m.rule, m.bindings, func(at backward.Site) { ids = append(ids, b.miss(c, at)) })
 		if m.rule.Kind == kb.TableRow && !c.value.IsGround() && !certainty.False(b.steps[ids[len(ids)-1]].CF) {
 			break // no later row can apply while this one may
@@ -121,7 +128,7 @@ func (b *Builder) nearest(c claim) (found []miss, fitting int) {
 		mark := b.e.Bindings.Mark()
 		if frame, fits := r.Fit(&b.e.Bindings, c.atom, c.value); fits && r.CF > 0 {
 			at := backward.Site{Rule: r, Frame: frame}
-			if bindings, failing := whynot.Nearest(b.e, at, b.e.Body(at)); failing > 0 && !b.e.Budget.Stopped() {
+			if bindings, failing := b.nearestInstance(c, at); failing > 0 && !b.e.Budget.Stopped() && !b.applies(r, bindings) {
 				found = append(found, miss{r, bindings, failing})
 			}
 			fitting++
@@ -134,20 +141,62 @@ func (b *Builder) nearest(c claim) (found []miss, fitting int) {
 	return found, fitting
 }
 
+// nearestInstance is whynot.Nearest, but at a dead end it leaves the variables free:
+// that there is no edge(_, z) at all says more than that some one edge is missing.
+func (b *Builder) nearestInstance(c claim, at backward.Site) (bindings []term.Value, failing int) {
+	body := b.e.Body(at)
+	if c == b.opened && at.Rule.Recursive && !certainty.Holds(b.e.Best(at, body.Args[0], backward.Holding).Lo) {
+		return b.snapshot(at), 1
+	}
+	return whynot.Nearest(b.e, at, body)
+}
+
+// applies reports whether a miss is none after all: a condition that failed for want of a variable may hold once a later one has bound it.
+func (b *Builder) applies(r *kb.Rule, bindings []term.Value) (holds bool) {
+	b.restored(r, bindings, func(at backward.Site) {
+		holds = !slices.ContainsFunc(r.Body.Args, func(c *kb.Cond) bool { return !certainty.Holds(b.e.Best(at, c, backward.Holding).Lo) })
+	})
+	return holds
+}
+
 func (b *Builder) miss(c claim, at backward.Site) int {
 	premises := b.conjuncts(at, at.Rule.Body, false)
-	s, holding := b.step(explain.Miss, c, 1), 0
-	for _, id := range premises {
-		if s.CF = min(s.CF, b.steps[id].CF); certainty.Holds(b.steps[id].CF) {
-			holding++
-		}
-	}
+	s := b.step(explain.Miss, c, b.least(premises))
+	s.Text = explain.MissText(at.Rule.Label(), b.certainties(premises))
 	b.failureSteps += 1 + len(premises)
-	switch s.Text = at.Rule.Label() + " does not apply"; {
-	case holding == 1:
-		s.Text += fmt.Sprintf(": 1 of its %d conditions holds", len(premises))
-	case holding > 1:
-		s.Text += fmt.Sprintf(": %d of its %d conditions hold", holding, len(premises))
-	}
 	return b.addRule(s, at, premises)
+}
+
+// fewGoals is the size up to which a recursion that fails is simply shown in full.
+const fewGoals = 4
+
+// frontier returns where the recursion beneath a claim runs out, or nil if that is not asked for or not worth telling.
+func (b *Builder) frontier(c claim) *whynot.Frontier {
+	if b.failures < failuresInProof || c.pred.Group == b.followed || !c.pred.Group.Recursive || c.pred.Param != nil || !c.atom.IsGround() {
+		return nil
+	}
+	if f := whynot.Follow(b.e, whynot.Goal{Pred: c.pred, Atom: c.atom}); f.Goals > fewGoals {
+		return f
+	}
+	return nil
+}
+
+func (b *Builder) frontierStep(c claim, f *whynot.Frontier) int {
+	s := b.step(explain.Frontier, c, -1)
+	s.Text = explain.FrontierText
+	switch s.Note = fmt.Sprintf("it leads to %d failing goals, up to %d steps away", f.Goals, f.Depth); {
+	case f.Cut:
+		s.Note += "; there are more"
+	case f.DeadEnds == 0:
+		s.Note += ", which lead only to each other"
+	case f.DeadEnds > len(f.Ends):
+		s.Note += fmt.Sprintf("; %d are dead ends", f.DeadEnds)
+	}
+	for _, end := range f.Ends {
+		k := claim{pred: end.Pred, atom: end.Atom}
+		b.opened = k
+		delete(b.built, k) // it may have been met already, and left folded
+		s.Premises = append(s.Premises, b.atom(k, false))
+	}
+	return b.add(s)
 }

@@ -139,15 +139,40 @@ func (b *Builder) giving(c claim, k contribution, visit func(at backward.Site) b
 	b.instances(c, k.rule, func(at backward.Site, premise float64) bool { return !certainty.Same(premise, k.premise) || visit(at) })
 }
 
-// bestBranches visits the solutions of the alternatives of an "or" that give it its value.
+// bestBranches visits the solutions of the alternatives of a solved "or" that give it its value.
 func (b *Builder) bestBranches(at backward.Site, or *kb.Cond, visit func(branch *kb.Cond)) {
-	best := b.e.Best(at, or, backward.Holding)
-	for _, branch := range or.Args {
-		b.e.Each(at, branch, backward.Holding, func(grade certainty.Range) bool {
-			if certainty.Same(grade.Lo, best.Lo) {
-				visit(branch)
-			}
-			return true
-		})
+	vars := make([]term.Value, len(or.Vars))
+	for i, slot := range or.Vars {
+		vars[i] = term.Variable(slot)
 	}
+	b.eachBest(at, or.Args, b.e.Memory.Terms.Compound(term.Yes, vars...), visit)
+}
+
+// eachBest visits the most certain solutions of some conditions, among those that hold and bind no more of the
+// term kept. Where a claim is about any value of a variable, a solution for one value does not prove it.
+func (b *Builder) eachBest(at backward.Site, conds []*kb.Cond, kept term.Value, visit func(c *kb.Cond)) {
+	free, before := !b.e.Bindings.IsGround(kept, at.Frame), term.None
+	if free {
+		before = b.e.Bindings.Resolve(kept, at.Frame)
+	}
+	each := func(visit func(c *kb.Cond, cf float64)) {
+		for _, c := range conds {
+			b.e.Each(at, c, backward.Holding, func(grade certainty.Range) bool {
+				if !free || b.e.Bindings.Resolve(kept, at.Frame) == before {
+					visit(c, grade.Lo)
+				}
+				return true
+			})
+		}
+	}
+	best := 1.0
+	if slices.ContainsFunc(conds, func(c *kb.Cond) bool { return c.Graded }) {
+		best = 0
+		each(func(_ *kb.Cond, cf float64) { best = max(best, cf) })
+	}
+	each(func(c *kb.Cond, cf float64) {
+		if certainty.Same(cf, best) {
+			visit(c)
+		}
+	})
 }

@@ -19,6 +19,8 @@ type heights struct {
 	nodes []node
 	edges []edge
 	queue []claim // atoms whose derivations have not been explored
+
+	founded bool // layFoundations is at work
 }
 
 type node struct {
@@ -32,9 +34,11 @@ type edge struct{ user, next int32 }
 
 const unproved = math.MaxInt32
 
-// measure returns the heights of what lies beneath the parts that add enters.
-func (b *Builder) measure(add func(h *heights, goal int32)) *heights {
-	h := &heights{b: b, atoms: map[claim]int32{}}
+func (b *Builder) newHeights() *heights { return &heights{b: b, atoms: map[claim]int32{}} }
+
+// measure finds the heights of what lies beneath the parts that add enters, and returns h.
+func (h *heights) measure(add func(h *heights, goal int32)) *heights {
+	b := h.b
 	goal := h.node(1)
 	add(h, goal)
 	for depth, checked := int32(1), 0; !b.e.Budget.Stopped(); depth++ {

@@ -2,7 +2,8 @@
 // applying, and which answers would have to change for a query to hold.
 //
 // The nearest miss is found by branch and bound over the rule's conditions,
-// passing over those that have no solution. The fewest changes are found by
+// passing over those that have no solution. A recursion is followed breadth
+// first to where it runs out. The fewest changes are found by
 // asking the evaluator to count chosen questions as any answer: only where that
 // leaves the query able to hold are actual values tried.
 package whynot
