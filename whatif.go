@@ -47,10 +47,9 @@ func (s *Session) WhatIf(ctx context.Context, suppositions string) (*Proof, erro
 			Reasons: reasons(contributions(was.Steps(), from), contributions(now.Steps(), to)),
 		})
 	}
-	if p.Steps = append(p.Steps, now.Steps()...); ctx.Err() != nil {
-		_, err = s.begin(ctx)
-	}
-	return p, err
+	p.Steps = append(p.Steps, now.Steps()...)
+	p.Given = s.given(p)
+	return p, s.evaluator.Budget.Err()
 }
 
 // supposing returns a session in which the claims are so, and the conclusions that differ in it.

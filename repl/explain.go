@@ -11,7 +11,7 @@ import (
 
 func (s *shell) how(c call) (result, error) {
 	if c.text == "" {
-		outcome, err := s.session.Findings(s.ctx)
+		outcome, err := s.session.Findings(s.work())
 		if errors.Is(err, forwhy.ErrNoGoal) || err == nil && len(outcome.Findings) == 0 {
 			err = errors.New("there is no finding to explain, so how needs a query")
 		}
@@ -28,7 +28,7 @@ func (s *shell) whyNot(c call) (result, error) { return s.prove(c, s.session.Why
 func (s *shell) whatIf(c call) (result, error) { return s.prove(c, s.session.WhatIf) }
 
 func (s *shell) prove(c call, find func(context.Context, string) (*forwhy.Proof, error)) (result, error) {
-	proof, err := find(s.ctx, c.text)
+	proof, err := find(s.work(), c.text)
 	if err != nil {
 		return result{}, err
 	}
@@ -54,7 +54,7 @@ func (s *shell) why(c call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	reasons, err := s.session.Why(s.ctx, q)
+	reasons, err := s.session.Why(s.work(), q)
 	if err != nil {
 		return result{}, err
 	}
@@ -86,7 +86,7 @@ func (s *shell) questionMeant(number string) (*forwhy.Question, error) {
 	case s.asking != nil:
 		return s.asking, nil
 	case s.stage == unfinished:
-		if q, err := s.session.Next(s.ctx); q != nil || err != nil {
+		if q, err := s.session.Next(s.work()); q != nil || err != nil {
 			return q, err
 		}
 	}
@@ -99,7 +99,7 @@ func (s *shell) questionMeant(number string) (*forwhy.Question, error) {
 
 // ruleAsking is the rule that why last showed, or else the one that asks the open question.
 func (s *shell) ruleAsking() (forwhy.RuleInfo, error) {
-	reasons, err := s.session.Why(s.ctx, s.asking)
+	reasons, err := s.session.Why(s.work(), s.asking)
 	level := 0
 	if s.climb.key == s.asking.Key {
 		level = max(s.climb.shown-1, 0)

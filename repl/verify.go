@@ -14,7 +14,7 @@ func (s *shell) verify(c call) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	v, err := s.session.Verify(s.ctx, proof)
+	v, err := s.session.Verify(s.work(), proof)
 	if err != nil {
 		return result{}, err
 	}
