@@ -11,6 +11,7 @@ import (
 
 	"example.com/forwhy/explain"
 	"example.com/forwhy/lang"
+	"example.com/forwhy/lang/sheet"
 	"example.com/forwhy/lang/term"
 )
 
@@ -53,11 +54,6 @@ var (
 	listedValue    = lazily(`(?:"(?:[^"\\]|\\.)*"|[^,;])+`)
 	listedQuantity = lazily(`,\s+|;`)
 	plainNumber    = lazily(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-	twoWayNumber   = lazily(`^[1-9]\d{0,2},\d{3}$`)
-	groupedNumber  = lazily(`^[1-9]\d{0,2}((,\d{3})+|([ _']\d{3})+)(\.\d+)?$`)
-	commaNumber    = lazily(`^(\d+,\d+|[1-9]\d{0,2}(([. ]\d{3})+,\d+|(\.\d{3}){2,}))$`)
-	yearLastDate   = lazily(`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})$`)
-	ordinalDay     = lazily(`(?i)(\d)(st|nd|rd|th)\b`)
 )
 
 func (r replyReader) read(text string) (Reply, error) {
@@ -251,25 +247,21 @@ func quoteReply(text string) string {
 }
 
 func (r replyReader) number(text string) (Reply, error) {
-	sign, digits := "", strings.TrimPrefix(text, "+")
-	if rest, negative := strings.CutPrefix(text, "-"); negative {
-		sign, digits = "-", rest
-	}
-	switch {
-	case plainNumber().MatchString(digits):
-	case twoWayNumber().MatchString(digits):
+	grouped := strings.ReplaceAll(text, "_", " ") // 1_000, as programmers write it
+	numeral, byPoint := sheet.Numeral(grouped, '.')
+	switch other, byComma := sheet.Numeral(grouped, ','); {
+	case byPoint && byComma && strings.Contains(text, ","):
 		return Reply{}, misreplyf("The comma in %s could mark thousands or decimals. Type %s or %s.",
-			text, strings.Replace(text, ",", "", 1), strings.TrimSuffix(strings.TrimRight(strings.Replace(text, ",", ".", 1), "0"), "."))
-	case groupedNumber().MatchString(digits):
-		digits = strings.NewReplacer(",", "", " ", "", "_", "", "'", "").Replace(digits)
-	case commaNumber().MatchString(digits):
-		digits = strings.NewReplacer(".", "", " ", "", ",", ".").Replace(digits)
-	case strings.ContainsAny(digits, "0123456789"):
+			text, numeral, strings.TrimSuffix(strings.TrimRight(other, "0"), "."))
+	case byPoint:
+	case byComma:
+		numeral = other
+	case strings.ContainsAny(text, "0123456789"):
 		return Reply{}, misreplyf("%s is not a plain number. Type %s, with no unit or symbol.", quoteReply(text), r.Expects)
 	default:
 		return Reply{}, misreplyf("%s is not a number. Type %s, in digits.", quoteReply(text), r.Expects)
 	}
-	n, err := term.ParseNumber(sign + "0" + digits) // the 0 completes ".5"
+	n, err := term.ParseNumber(numeral)
 	if err != nil {
 		return Reply{}, misreplyf("%s is too large a number.", quoteReply(text))
 	}
@@ -282,19 +274,12 @@ func (r replyReader) number(text string) (Reply, error) {
 	return replyOf(offered{number: &n}), nil
 }
 
-var dateLayouts = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006"}
-
 func readDate(text string) (Reply, error) {
-	spellings := []string{strings.ReplaceAll(ordinalDay().ReplaceAllString(text, "$1"), ", ", " ")}
-	if p := yearLastDate().FindStringSubmatch(text); p != nil {
-		spellings = []string{p[3] + "-" + p[2] + "-" + p[1], p[3] + "-" + p[1] + "-" + p[2]}
-	}
+	dayFirst, monthFirst := sheet.Dates(text)
 	var days []time.Time
-	for _, spelling := range spellings {
-		for _, layout := range dateLayouts {
-			if day, err := time.Parse(layout, spelling); err == nil && day.Year() > 0 && !slices.ContainsFunc(days, day.Equal) {
-				days = append(days, day)
-			}
+	for _, day := range slices.Compact([]term.Value{dayFirst, monthFirst}) {
+		if day != term.None {
+			days = append(days, day.Time())
 		}
 	}
 	switch len(days) {

@@ -19,6 +19,7 @@ func (l *sheetLoader) readRows(r *sheet.Reader, origin Origin) {
 	var choices map[string]term.Value
 	if p := l.pred.Param; p != nil {
 		choices = l.spellings(p)
+		r.Checked(l.pred.Arity)
 		if p.Kind == lang.TextType || len(choices) > 0 && !slices.ContainsFunc(p.Choices, func(v term.Value) bool { return !v.IsName() }) {
 			r.KeepText(l.pred.Arity)
 		}

@@ -11,13 +11,23 @@ import (
 // A column holds what its cells have shown so far. A zero Field stands for no cell.
 type column struct {
 	verbatim bool
+	checked  bool // the caller knows which cells may stand in it
 	// proof is the first cell that can only be read in each way of each convention.
 	proof [conventions][2]Field
 	// reliant is the first cell that took its reading from a proof.
 	reliant [conventions]Field
 
-	flawed       [shortYear + 1]Field
-	names, dates bool // it has some cell that is surely one
+	flawed [flaws]Field
+	dates  bool // it has some cell that is surely one
+
+	names, values int
+	firstName     Field
+}
+
+func (c *column) noteName(f *Field) {
+	if c.names++; c.names == 1 {
+		c.firstName = *f
+	}
 }
 
 func (f *Field) exists() bool { return f.Line > 0 }
@@ -40,14 +50,18 @@ func (c *column) learn(f *Field, s *spelling) bool {
 // interpret gives a cell that is not empty its reading, and reports whether it has one.
 func (r *Reader) interpret(c *column, f *Field) bool {
 	if c.verbatim || plainlyName(f.Text) {
-		c.names = true
+		c.noteName(f)
 		return true
 	}
 	if n, ok := plainInteger(f.Text); ok {
 		f.word = n
+		c.values++
 		return true
 	}
 	s := spell(f.Text)
+	if s.isValue() {
+		c.values++
+	}
 	switch {
 	case !c.learn(f, &s):
 		return r.choose(c, f, &s)
@@ -56,7 +70,7 @@ func (r *Reader) interpret(c *column, f *Field) bool {
 	case s.possible[1]:
 		f.reading = s.ways[1]
 	case s.flaw == 0:
-		c.names = true
+		c.noteName(f)
 	case !c.flawed[s.flaw].exists():
 		c.flawed[s.flaw] = *f
 	}
@@ -154,8 +168,15 @@ func (r *Reader) review(c *column) {
 	if f := c.flawed[noSuchDay]; f.exists() && c.dates {
 		r.Errorf(f.Place, "%s is not a day of the calendar, but stands in a column of dates; write year-month-day, as in 2024-10-15", brief(f.Text))
 	}
-	if f := c.flawed[shortYear]; f.exists() && (c.dates || !c.names) {
+	if f := c.flawed[shortYear]; f.exists() && (c.dates || c.names == 0) {
 		r.Errorf(f.Place, "%s is a date with a year of two digits, which could be read in several ways; write year-month-day in full, as in 2024-10-15", brief(f.Text))
+	}
+	switch f := c.flawed[adorned]; {
+	case c.checked:
+	case f.exists():
+		r.warnf(f.Place, "%s is read as a name; if it is a number, write it in plain digits, with any minus in front and no symbol", brief(f.Text))
+	case 0 < c.names && c.names < c.values && !isDigits(c.firstName.Text): // 02134 belongs among other postal codes
+		r.warnf(c.firstName.Place, "%s is read as a name, but most of its column is numbers or dates; if it stands for no value, leave the cell empty", brief(c.firstName.Text))
 	}
 }
 

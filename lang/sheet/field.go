@@ -3,6 +3,7 @@ package sheet
 import (
 	"net/netip"
 	"strings"
+	"unicode"
 
 	"example.com/forwhy/lang/term"
 )
@@ -63,12 +64,14 @@ type spelling struct {
 	flaw     flaw
 }
 
-// A flaw keeps a cell that has the shape of a date from being one.
+// A flaw keeps a cell that has the shape of a date or a number from being one.
 type flaw uint8
 
 const (
 	noSuchDay flaw = iota + 1
 	shortYear
+	adorned
+	flaws
 )
 
 // isValue reports whether the cell is a number or a date in some convention.
@@ -107,7 +110,19 @@ func spell(text string) spelling {
 		date, err := term.ParseDate(day)
 		return spelling{matter: timeOfDay, ways: [2]reading{{word: date}}, possible: [2]bool{err == nil && midnight, err == nil}}
 	}
+	if isAdorned(text) {
+		return spelling{flaw: adorned}
+	}
 	return spellDate(text)
+}
+
+// isAdorned reports whether a text is a number as it is displayed: $5, 5%, or (5) and 5- for a loss.
+func isAdorned(text string) bool {
+	_, unsigned := cutSign(text)
+	bare := strings.TrimFunc(strings.TrimSuffix(unsigned, "-"), func(r rune) bool {
+		return r == '(' || r == ')' || r == '%' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r)
+	})
+	return bare != unsigned && bare != "" && spellNumber(bare).isValue()
 }
 
 func spellNumber(text string) spelling {

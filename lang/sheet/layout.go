@@ -33,6 +33,8 @@ func (r *Reader) readLayout(rows [][]Field) [][]Field {
 	case at > 0 && !apart(rows[at-1], header) && len(rows[at-1]) == 1 && !headsValues(header, body):
 		r.warnf(header[0].Place, "this row is taken as the header, and line %d as a title; if that is right, put an empty line between them, "+
 			"and if not, put quotes round each cell that holds a %s", rows[at-1][0].Line, separatorName(r.layout.separator))
+	case len(body) > 0 && filled(header) == 1 && isRemark(header[0].Text):
+		r.warnf(header[0].Place, "this row is taken as the header, but it looks like a remark; if it is, delete all that is not part of the table")
 	case len(body) > 0 && mayBeTitle(rows[at:]):
 		r.warnf(header[0].Place, "this row is taken as the header, but it could be a title above the header on line %d; "+
 			"if it is, delete it", rows[at+rival(rows[at:])][0].Line)
@@ -91,6 +93,11 @@ func apart(above, below []Field) bool {
 
 func holdsValue(row []Field) bool {
 	return slices.ContainsFunc(row, func(f Field) bool { return spell(f.Text).isValue() })
+}
+
+// isRemark reports whether a text starts as a comment or a Markdown fence does, and not as "# of items".
+func isRemark(text string) bool {
+	return strings.HasPrefix(text, "# ") && !strings.HasPrefix(text, "# of ") || strings.HasPrefix(text, "```")
 }
 
 // isProse reports whether a row starts with several words.

@@ -25,7 +25,8 @@ type Reader struct {
 	columns []column
 
 	surveyed bool
-	repeated bool // the header has turned up again
+	repeated bool  // the header has turned up again
+	total    Place // of the latest row, if it looks like a sum of those above
 
 	noting   sync.Mutex
 	problems []*problem
@@ -57,6 +58,10 @@ func (r *Reader) Header() []Field { return r.layout.header }
 
 // KeepText makes every cell of a column a name, however it is written. It must come before Batches.
 func (r *Reader) KeepText(column int) { r.columns[column].verbatim = true }
+
+// Checked says that the caller checks the cells of a column, so a name among its numbers needs no warning.
+// It must come before Batches.
+func (r *Reader) Checked(column int) { r.columns[column].checked = true }
 
 // batchCells is how many cells are handed over at a time: few enough to stay in the processor's cache.
 const batchCells = 1024
@@ -120,6 +125,9 @@ func (r *Reader) next(fields *[]Field) bool {
 	for i := range r.columns {
 		r.review(&r.columns[i])
 	}
+	if r.total.Line > 0 {
+		r.warnf(r.total, "the last row is loaded as a fact, but it looks like a total; if it is, delete it")
+	}
 	return false
 }
 
@@ -141,7 +149,18 @@ func (r *Reader) accept(row []Field) bool {
 			sound = false
 		}
 	}
+	if r.total = (Place{}); isTotal(row[0].Text) && holdsValue(row) {
+		r.total = row[0].Place
+	}
 	return sound
+}
+
+func isTotal(label string) bool {
+	switch label {
+	case "Total", "TOTAL", "total", "Total:", "Totals", "Grand Total", "Grand total", "Sum":
+		return true
+	}
+	return false
 }
 
 // checkWidth reports whether a row differs from the header only by empty cells at its end.
