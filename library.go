@@ -26,6 +26,8 @@ type library struct {
 	loader Loader
 	roots  []location
 	parsed map[string]*lang.File // by identity
+	// keepsSheets says that the CSV files which have been read are not to be read again.
+	keepsSheets bool
 }
 
 // A location says where a file is: in a file system or, where that is nil, on the computer.
@@ -39,8 +41,9 @@ type location struct {
 func newLibrary(l Loader) *library { return &library{loader: l, parsed: map[string]*lang.File{}} }
 
 // with returns a library that has these files too, and reads them afresh if it had them already.
+// Given any path, it reads every CSV file afresh too.
 func (l *library) with(paths []string) *library {
-	more := &library{l.loader, slices.Clone(l.roots), maps.Clone(l.parsed)}
+	more := &library{l.loader, slices.Clone(l.roots), maps.Clone(l.parsed), len(paths) == 0}
 	for _, p := range paths {
 		at := l.locate(p)
 		if !slices.ContainsFunc(more.roots, func(root location) bool { return root.identity() == at.identity() }) {
@@ -57,7 +60,9 @@ func (l *library) withText(name, text string) *library {
 }
 
 // unread returns a library of the same files, which reads them all afresh.
-func (l *library) unread() *library { return &library{l.loader, l.roots, map[string]*lang.File{}} }
+func (l *library) unread() *library {
+	return &library{loader: l.loader, roots: l.roots, parsed: map[string]*lang.File{}}
+}
 
 func (l *library) locate(p string) location {
 	if name, ok := strings.CutPrefix(p, "@"); ok {
@@ -110,7 +115,8 @@ func (l *library) isCaseFile(source *lang.Source) bool {
 		file := l.parsed[at.identity()]
 		return file.Source == source && !slices.ContainsFunc(file.Statements, func(s lang.Statement) bool {
 			_, fact := s.(*lang.Assertion)
-			return !fact
+			_, table := s.(*lang.FactsFrom)
+			return !fact && !table
 		})
 	})
 }
@@ -139,7 +145,18 @@ func (r *reading) sheet(s *lang.FactsFrom) sheet.File {
 	if !ok {
 		at = location{fsys: r.loader.FS, path: s.Path.Value}
 	}
-	return sheet.File{Name: at.path, Open: at.open}
+	opened := false
+	return sheet.File{Name: at.path, Open: func() (io.ReadCloser, error) {
+		switch info, err := at.stat(); {
+		case err != nil: // opening it will say why
+		case info.Size() > sheet.MaxSize:
+			return nil, at.unreadable(sheet.ErrTooLarge)
+		case opened && !info.Mode().IsRegular(): // a second reader of a pipe would take rows from the first
+			return nil, fmt.Errorf("%s can be read only once", at.path)
+		}
+		opened = true
+		return at.open()
+	}}
 }
 
 func (r *reading) file(at location, includedAt lang.Pos) {
@@ -198,6 +215,13 @@ func (at location) source() (*lang.Source, error) {
 		return nil, fmt.Errorf("%s is larger than the %d MiB that a rule file may be", at.path, MaxFileSize>>20)
 	}
 	return lang.Decode(at.path, data)
+}
+
+func (at location) stat() (fs.FileInfo, error) {
+	if at.fsys == nil {
+		return os.Stat(at.path)
+	}
+	return fs.Stat(at.fsys, path.Clean(at.path))
 }
 
 // open opens the file, and unpacks it if its name ends in .gz.

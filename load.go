@@ -23,7 +23,7 @@ type KnowledgeBase struct {
 
 // A Loader loads knowledge bases. The zero Loader reads the computer's own files.
 type Loader struct {
-	// FS, if set, is where files are read from. No include can reach outside it.
+	// FS, if set, is where files are read from. No include or facts statement can reach outside it.
 	FS fs.FS
 	// Functions can stand as conditions in rules and queries.
 	Functions []Function
@@ -60,8 +60,7 @@ func (l Loader) Parse(name, text string) (*KnowledgeBase, error) {
 	return compile(newLibrary(l).withText(name, text), nil, nil)
 }
 
-// compile builds a knowledge base from a library's files as amended. The values of an earlier
-// session keep their meaning, and the tables that it has read are not read again unless their statements are.
+// compile builds a knowledge base from a library's files as amended. The values of an earlier session keep their meaning.
 func compile(lib *library, amended *amendments, earlier *kb.Memory) (*KnowledgeBase, error) {
 	files := lib.read()
 	statements, problems := files.statements, files.problems
@@ -70,7 +69,10 @@ func compile(lib *library, amended *amendments, earlier *kb.Memory) (*KnowledgeB
 		in.Statements, in.Told = amended.apply(statements), amended.toldFacts()
 	}
 	if earlier != nil {
-		in.Terms, in.Shelf = earlier.Terms.Clone(), earlier.Base.Shelf
+		in.Terms = earlier.Terms.Clone()
+	}
+	if earlier != nil && lib.keepsSheets {
+		in.Shelf = earlier.Base.Shelf
 	}
 	base, more := kb.Compile(in)
 	if problems.HasErrors() {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/forwhy/explain"
+	"example.com/forwhy/kb"
 	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/sheet"
 	"example.com/forwhy/lang/term"
@@ -174,12 +175,12 @@ func (r replyReader) value(text string) (Reply, error) {
 
 // choice finds a choice by its spelling, else by its place in the list, else by how it starts.
 func (r replyReader) choice(text string) (Reply, error) {
-	found, folded := r.spelt(text), foldChoice(unquoted(text))
+	found, folded := r.spelt(text), kb.FoldChoice(unquoted(text))
 	if place, err := strconv.Atoi(text); len(found) == 0 && err == nil && 1 <= place && place <= len(r.Choices) {
 		return Name(r.Choices[place-1]), nil
 	}
 	if len(found) == 0 && r.prefixes && folded != "" && !isNumeral(text) {
-		found = r.choicesWhere(func(choice string) bool { return strings.HasPrefix(foldChoice(choice), folded) })
+		found = r.choicesWhere(func(choice string) bool { return strings.HasPrefix(kb.FoldChoice(choice), folded) })
 	}
 	switch {
 	case len(found) == 1:
@@ -202,23 +203,18 @@ func (r replyReader) spelt(text string) []string {
 			return []string{exact}
 		}
 	}
-	folded := foldChoice(unquoted(text))
+	folded := kb.FoldChoice(unquoted(text))
 	if r.Type == TypeYesNo {
 		folded = strings.NewReplacer("true", "yes", "false", "no").Replace(folded)
 	}
 	if n, err := term.ParseNumber(text); err == nil && isNumeral(text) {
 		folded = n.String()
 	}
-	return r.choicesWhere(func(choice string) bool { return foldChoice(choice) == folded })
+	return r.choicesWhere(func(choice string) bool { return kb.FoldChoice(choice) == folded })
 }
 
 func (r replyReader) choicesWhere(fits func(string) bool) []string {
 	return slices.DeleteFunc(slices.Clone(r.Choices), func(choice string) bool { return !fits(choice) })
-}
-
-// foldChoice drops what people do not tell apart: letter case, and spaces from underscores.
-func foldChoice(text string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(text), "_", " ")), " ")
 }
 
 func isNumeral(text string) bool { return plainNumber().MatchString(strings.TrimLeft(text, "+-")) }

@@ -1,6 +1,8 @@
 package kb
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,9 +34,9 @@ type Instance struct {
 	Context *Context
 	Name    term.Value
 	Parent  *Instance
-	Ordinal int      // its place among its parent's instances of this context, from 0
-	Pos     lang.Pos // of the fact that states or implies it, if one does
-	Answer  *Answer  // the answer that added it, if one did
+	Ordinal int     // its place among its parent's instances of this context, from 0
+	Origin          // of the fact that states or implies it, if one does
+	Answer  *Answer // the answer that added it, if one did
 
 	number int // in the name that was made for it
 }
@@ -108,8 +110,8 @@ type tally struct {
 	context  *Context
 	parentOf map[*Instance]term.Value
 	listed   map[term.Value]bool // by parent: facts state its instances, or that it has none
-	none     map[term.Value]lang.Pos
-	needSole lang.Pos // of a fact that can only be read if there is just one instance
+	none     map[term.Value]Origin
+	needSole Origin // of a fact that can only be read if there is just one instance
 	answers  map[term.Value][]*Answer
 	taken    map[term.Value]bool
 	next     int
@@ -122,7 +124,7 @@ func takeCensus(m *Memory) *Census {
 		c.rolls[context] = &Roll{Table: relation.New(context.Pred.Arity), named: map[term.Value]*Instance{}}
 		tallies[context] = &tally{
 			Roll: c.rolls[context], context: context, parentOf: map[*Instance]term.Value{}, listed: map[term.Value]bool{},
-			none: map[term.Value]lang.Pos{}, answers: map[term.Value][]*Answer{}, taken: map[term.Value]bool{},
+			none: map[term.Value]Origin{}, answers: map[term.Value][]*Answer{}, taken: map[term.Value]bool{},
 		}
 		c.readStatements(m, tallies[context])
 	}
@@ -142,6 +144,14 @@ func takeCensus(m *Memory) *Census {
 	return c
 }
 
+func (c *Census) errorf(at Origin, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if at.Sheet != "" {
+		message = at.Place() + ": " + message
+	}
+	c.Problems.Errorf(at.Pos, "instance", "%s", message)
+}
+
 func (a *Answer) isYes() bool { return len(a.Values) > 0 && a.Values[0].CF > 0 }
 
 func parentColumn(row []term.Value) term.Value {
@@ -151,33 +161,33 @@ func parentColumn(row []term.Value) term.Value {
 	return row[1]
 }
 
-func (t *tally) mention(name term.Value, pos lang.Pos) *Instance {
+func (t *tally) mention(name term.Value, at Origin) *Instance {
 	if t.named[name] == nil {
-		t.named[name], t.taken[name] = &Instance{Context: t.context, Name: name, Pos: pos}, true
+		t.named[name], t.taken[name] = &Instance{Context: t.context, Name: name, Origin: at}, true
 		t.Instances = append(t.Instances, t.named[name])
 	}
 	return t.named[name]
 }
 
-func eachFact(facts *Facts, visit func(row []term.Value, pos lang.Pos)) {
+func eachFact(facts *Facts, visit func(row []term.Value, at Origin)) {
 	var statements []Stated
 	facts.Select(0, nil, func(id int) bool {
 		statements = facts.Statements(id, statements[:0])
-		visit(facts.Row(id), statements[0].Origin.Pos)
+		visit(facts.Row(id), statements[0].Origin)
 		return true
 	})
 }
 
 func (c *Census) readStatements(m *Memory, t *tally) {
-	eachFact(m.Facts(t.context.Pred), func(row []term.Value, pos lang.Pos) {
+	eachFact(m.Facts(t.context.Pred), func(row []term.Value, at Origin) {
 		parent := parentColumn(row)
 		if t.listed[parent] = true; row[0] == term.Nil {
-			t.none[parent] = pos
+			t.none[parent] = at
 			return
 		}
-		i := t.mention(row[0], pos)
+		i := t.mention(row[0], at)
 		if other, ok := t.parentOf[i]; ok {
-			c.Problems.Errorf(pos, "instance", "%s already belongs to %s", m.Terms.Format(i.Name), m.Terms.Format(other))
+			c.errorf(at, "%s already belongs to %s", m.Terms.Format(i.Name), m.Terms.Format(other))
 		}
 		t.parentOf[i] = parent
 	})
@@ -186,31 +196,31 @@ func (c *Census) readStatements(m *Memory, t *tally) {
 // readMentions adds the instances that other facts name. The context's children have been read already.
 func (c *Census) readMentions(m *Memory, t, above *tally) {
 	for _, p := range t.context.Params {
-		eachFact(m.Facts(p), func(row []term.Value, pos lang.Pos) {
+		eachFact(m.Facts(p), func(row []term.Value, at Origin) {
 			for i, arg := range p.Param.Args {
 				if arg.Context == t.context && row[i] == term.Sole {
-					setFirst(&t.needSole, pos)
+					t.needSole = cmp.Or(t.needSole, at)
 				} else if arg.Context == t.context && !m.made[row[i]] {
-					t.mention(row[i], pos)
+					t.mention(row[i], at)
 				}
 			}
 		})
 	}
-	if t.needSole.Source != nil && len(t.Instances) == 0 {
+	if t.needSole.Pos.Source != nil && len(t.Instances) == 0 {
 		t.mention(t.freeName(m.Terms), t.needSole)
 	}
 	if len(t.Instances) == 1 {
 		t.sole = t.Instances[0]
-	} else if t.needSole.Source != nil {
-		c.Problems.Errorf(t.needSole, "instance", "%s%s", t.Several(m.Terms), childForm(t.context))
+	} else if t.needSole.Pos.Source != nil {
+		c.errorf(t.needSole, "%s%s", t.Several(m.Terms), childForm(t.context))
 	}
 	if above == nil {
 		return
 	}
-	eachFact(m.Facts(t.context.Pred), func(row []term.Value, pos lang.Pos) { above.mention(row[1], pos) })
+	eachFact(m.Facts(t.context.Pred), func(row []term.Value, at Origin) { above.mention(row[1], at) })
 	for _, i := range t.Instances {
 		if _, ok := t.parentOf[i]; !ok {
-			setFirst(&above.needSole, i.Pos)
+			above.needSole = cmp.Or(above.needSole, i.Origin)
 		}
 	}
 }
@@ -263,8 +273,8 @@ func (c *Census) populate(terms *term.Table, t *tally) {
 	for _, i := range t.Instances {
 		i.Ordinal = count[i.Parent]
 		count[i.Parent]++
-		if pos, ok := t.none[i.Parent.name()]; ok {
-			c.Problems.Errorf(pos, "instance", "this says that there is none, but %s names %s", ShortPlace(i.Pos), terms.Format(i.Name))
+		if at, ok := t.none[i.Parent.name()]; ok {
+			c.errorf(at, "this says that there is none, but %s names %s", i.Place(), terms.Format(i.Name))
 		}
 	}
 	for _, parent := range parents {
@@ -295,7 +305,7 @@ func (i *Instance) name() term.Value {
 func (t *tally) extend(terms *term.Table, parent *Instance, count int) {
 	vacancy := Vacancy{Context: t.context, Parent: parent, Filled: count, Presumed: count > 0}
 	add := func(name term.Value, answer *Answer) {
-		i := t.mention(name, lang.Pos{})
+		i := t.mention(name, Origin{})
 		i.Parent, i.Ordinal, i.Answer = parent, vacancy.Filled, answer
 		i.number, _ = strconv.Atoi(strings.TrimPrefix(terms.Text(name), t.context.Pred.Name+"_"))
 		vacancy.Filled++

@@ -187,8 +187,12 @@ func sortByPlace(problems lang.Diagnostics, statements []lang.Statement) {
 			order[source] = len(order) + 1
 		}
 	}
-	file := func(d lang.Diagnostic) int { return cmp.Or(order[d.Pos.Source], len(order)+1) }
+	for _, d := range problems { // CSV files have no statements
+		if order[d.Pos.Source] == 0 {
+			order[d.Pos.Source] = len(order) + 1
+		}
+	}
 	slices.SortStableFunc(problems, func(a, b lang.Diagnostic) int {
-		return cmp.Or(file(a)-file(b), a.Pos.Offset-b.Pos.Offset)
+		return cmp.Or(order[a.Pos.Source]-order[b.Pos.Source], a.Pos.Offset-b.Pos.Offset)
 	})
 }

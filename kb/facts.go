@@ -3,7 +3,6 @@ package kb
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sort"
 
@@ -24,7 +23,7 @@ func (o Origin) Place() string {
 	if o.Sheet != "" {
 		return fmt.Sprintf("%s:%d", o.Sheet, o.Line)
 	}
-	return fmt.Sprintf("%s:%d", filepath.Base(o.Pos.Source.Name), o.Pos.Line())
+	return ShortPlace(o.Pos)
 }
 
 // A Stated is one statement of a row: its certainty and where it was made.
@@ -40,6 +39,7 @@ type Facts struct {
 	offsets []uint32 // by row: its offset in a rule file, or its line in a CSV file
 	runs    []run
 	weighed map[int][]Stated // the rows with anything but a single cf of 1
+	letters nameSet          // the names from u to z in CSV files, which may be too many for Base.letters
 }
 
 // A run is a stretch of rows from one source.
@@ -51,7 +51,7 @@ type run struct {
 func newFacts(p *Predicate) *Facts { return &Facts{Table: relation.New(p.Columns())} }
 
 func (f *Facts) clone() *Facts {
-	return &Facts{f.Clone(), slices.Clone(f.offsets), slices.Clone(f.runs), maps.Clone(f.weighed)}
+	return &Facts{f.Clone(), slices.Clone(f.offsets), slices.Clone(f.runs), maps.Clone(f.weighed), slices.Clone(f.letters)}
 }
 
 // Statements appends to into the statements of a row, one for each different cf.

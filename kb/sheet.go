@@ -2,13 +2,11 @@ package kb
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"example.com/forwhy/lang"
 	"example.com/forwhy/lang/sheet"
-	"example.com/forwhy/lang/term"
 )
 
 // A Shelf keeps the facts that were read from CSV files, so that compiling again need not read them again.
@@ -22,8 +20,7 @@ type volume struct {
 	stated *Facts // the facts that stand beside them in rule files, or nil
 
 	rows     *Facts
-	header   []sheet.Field       // of the first file
-	values   map[term.Value]bool // those that look like variables
+	header   []sheet.Field // of the first file
 	graded   bool
 	warnings lang.Diagnostics
 }
@@ -79,9 +76,6 @@ func (c *compiler) loadVolume(all []sheetStatement, locate func(*lang.FactsFrom)
 	}
 	c.noteStatement(l.pred, name.Pos)
 	l.pred.facts, l.pred.Graded = l.rows, l.pred.Graded || l.graded
-	for v := range l.values {
-		c.base.letters[c.terms.Text(v)] = true
-	}
 }
 
 // declaration returns the parameter or the context with a name, or nil.
@@ -142,8 +136,7 @@ func (l *sheetLoader) resume(shelved *volume, name *lang.Name, more bool) {
 	*l.volume = *shelved
 	l.pred, l.copied = l.predicate(name, len(l.header)), l.stated.end()
 	if more {
-		l.from, l.values, l.warnings = slices.Clip(l.from), maps.Clone(l.values), slices.Clip(l.warnings)
-		l.rows = l.rows.clone()
+		l.from, l.warnings, l.rows = slices.Clip(l.from), slices.Clip(l.warnings), l.rows.clone()
 	}
 }
 

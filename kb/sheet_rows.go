@@ -10,7 +10,7 @@ import (
 	"example.com/forwhy/lang/term"
 )
 
-// maxColumns is the most columns that a CSV file may have.
+// maxColumns is how many columns a relation.Columns can tell apart.
 const maxColumns = 64
 
 // readRows adds the rows of a file to the facts. The origin lacks only their lines.
@@ -34,7 +34,7 @@ func (l *sheetLoader) readRows(r *sheet.Reader, origin Origin) {
 		l.terms.Expect(texts)
 		for i := range batch {
 			if words = append(words, batch[i].Value(l.terms)); isLetter(batch[i].Text) {
-				l.noteLetter(words[i])
+				l.rows.letters.add(words[i])
 			}
 		}
 		l.rows.Expect(words)
@@ -45,14 +45,6 @@ func (l *sheetLoader) readRows(r *sheet.Reader, origin Origin) {
 			}
 		}
 	}
-}
-
-// noteLetter records a value that looks like a variable. A rule may use just these as constants without quotes.
-func (l *sheetLoader) noteLetter(v term.Value) {
-	if l.values == nil {
-		l.values = map[term.Value]bool{}
-	}
-	l.values[v] = true
 }
 
 // conform makes a row a fact of a parameter or a context, and reports whether it states anything.
@@ -73,7 +65,7 @@ func (l *sheetLoader) conform(r *sheet.Reader, row []sheet.Field, fact *Fact, ch
 	}
 	v := p.Coerce(l.terms, fact.Row[said])
 	if !p.Takes(l.terms, v) {
-		if choice := choices[foldChoice(row[said].Text)]; choice != term.None {
+		if choice := choices[FoldChoice(row[said].Text)]; choice != term.None {
 			v = choice
 		} else {
 			r.Errorf(row[said].Place, "%v", p.Check(l.terms, v))
@@ -97,7 +89,7 @@ func (l *sheetLoader) spellings(p *Param) map[string]term.Value {
 	}
 	choices := map[string]term.Value{}
 	for _, v := range p.Choices {
-		folded := foldChoice(l.terms.Plain(v))
+		folded := FoldChoice(l.terms.Plain(v))
 		if _, taken := choices[folded]; taken {
 			v = term.None
 		}
@@ -106,8 +98,8 @@ func (l *sheetLoader) spellings(p *Param) map[string]term.Value {
 	return choices
 }
 
-// foldChoice drops what people do not tell apart: letter case, and spaces from underscores.
-func foldChoice(text string) string {
+// FoldChoice drops what people do not tell apart: letter case, and spaces from underscores.
+func FoldChoice(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(text), "_", " ")), " ")
 }
 
@@ -123,6 +115,20 @@ func (p *Predicate) columnNames() []string {
 		names = append(names, arg.Name)
 	}
 	return append(names, p.Name)
+}
+
+// A nameSet has a bit for each name, as far as the last that it holds.
+type nameSet []uint64
+
+func (s *nameSet) add(name term.Value) {
+	for int(name/64) >= len(*s) {
+		*s = append(*s, 0)
+	}
+	(*s)[name/64] |= 1 << (name % 64)
+}
+
+func (s nameSet) has(name term.Value) bool {
+	return int(name/64) < len(s) && s[name/64]&(1<<(name%64)) != 0
 }
 
 func headings(header []sheet.Field) []string {

@@ -200,7 +200,9 @@ func (c *compiler) checkLetters() {
 	reported := map[*lang.Name]bool{}
 	for _, name := range c.letters {
 		v := c.terms.Name(name.Text)
-		chosen := slices.ContainsFunc(c.base.Predicates, func(p *Predicate) bool { return p.Param != nil && p.Param.choice[v] })
+		chosen := slices.ContainsFunc(c.base.Predicates, func(p *Predicate) bool {
+			return p.Param != nil && p.Param.choice[v] || p.facts != nil && p.facts.letters.has(v)
+		})
 		if !chosen && !c.base.letters[name.Text] && !reported[name] {
 			reported[name] = true
 			c.problems.Errorf(name.Pos, "variable", "%s is a constant here, and no fact mentions it; did you mean ?%[1]s?", name.Text)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func openRecords(file File) (*records, error) {
 	text := decode(raw)
 	start, err := text.Peek(blockSize)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, errors.Join(err, raw.Close())
+		return nil, errors.Join(fmt.Errorf("cannot read %s: %w", file.Name, err), raw.Close())
 	}
 	separator, declared := findSeparator(start, err == nil)
 	r := newRecords(text, separator)

@@ -62,6 +62,13 @@ var sound = []struct{ name, text, want string }{
 	{"month shown later", "day\n01/02/2024\n02/15/2024\n", `2024-01-02|2024-02-15`},
 	{"numbered headings", "column1,column2\nn1,n2\nn2,n3\n", `"n1" "n2"|"n2" "n3"`},
 	{"edges", "src,dst\n1,2\n2,3\n", `1 2|2 3`},
+	{"padded title", "Staff list,,\n,,\nname,age,\nann,41,\n", `"ann" 41`},
+	{"trailing columns", "name,age,,\nann,41,,\nbob,,,\n", `"ann" 41|"bob" ""`},
+	{"one column of decimal commas", "price\n2,75\n10,5\n", `2.75|10.5`},
+	{"other dates", "name;day\nann;2024/10/15\nbob;Oct 3, 2024\ncy;4 March 2024\n", `"ann" 2024-10-15|"bob" 2024-10-03|"cy" 2024-03-04`},
+	{"too long for a number", "id\n12345678901234567890\n", `"12345678901234567890"`},
+	{"addresses", "host\n192.168.100.200\n10.0.0.1\n", `"192.168.100.200"|"10.0.0.1"`},
+	{"accents", "name\nZoe\u0308\n", `"Zoë"`},
 	{"header alone", "from,to\n", ``},
 }
 
@@ -103,6 +110,24 @@ func TestProblemsNameTheirLines(t *testing.T) {
 		_, got := read(t, c.text)
 		if len(got) != 1 || got[0].Severity != c.severity || got[0].Pos.Line() != c.line || !strings.Contains(got[0].Message, c.want) {
 			t.Errorf("%q: got %v, want only %q on line %d", c.text, got, c.want, c.line)
+		}
+	}
+}
+
+func TestManyBadRowsAreCutShort(t *testing.T) {
+	_, got := read(t, "name,age\nann,41\n"+strings.Repeat("bob,7,8\ncy,9\n", 5000))
+	if len(got) != 11 || got[9].Pos.Line() != 21 || !strings.Contains(got[10].Message, "more errors") {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestRowsBeyondTheLimitAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.Repeat("x", sheet.MaxRowSize+1):       "longer than",
+		`"` + strings.Repeat("x\n", sheet.MaxRowSize): "never closed",
+	} {
+		if _, got := read(t, "name\n"+text); len(got) != 1 || got[0].Pos.Line() != 2 || !strings.Contains(got[0].Message, want) {
+			t.Errorf("got %v, want %q on line 2", got, want)
 		}
 	}
 }
