@@ -169,3 +169,23 @@ func TestAPipeIsNotSurveyed(t *testing.T) {
 	_, err = forwhy.LoadFS(files, "k.rules")
 	wantAll(t, fmt.Sprint(err), "t.csv:2:1", "day or the month first")
 }
+
+func TestEveryRowOfALongTableKeepsItsLine(t *testing.T) {
+	lines := []string{"line"}
+	for line := 2; line < 5000; line++ {
+		switch line {
+		case 700, 3000:
+			lines = append(lines, "")
+		case 1500:
+			lines = append(lines, "2")
+		default:
+			lines = append(lines, fmt.Sprint(line))
+		}
+	}
+	s, _ := startWithTable(t, `facts at from "t.csv".`, strings.Join(lines, "\n"))
+	for _, f := range must(s.Facts("at")) {
+		if want := "at(" + strings.TrimPrefix(f.Place, "t.csv:") + ")."; f.Statement != want {
+			t.Fatalf("%s is cited as %s", f.Statement, f.Place)
+		}
+	}
+}

@@ -26,6 +26,14 @@ func (o Origin) Place() string {
 	return ShortPlace(o.Pos)
 }
 
+// mark is the part of an Origin that differs between the facts of one file.
+func (o *Origin) mark() *int {
+	if o.Sheet != "" {
+		return &o.Line
+	}
+	return &o.Pos.Offset
+}
+
 // A Stated is one statement of a row: its certainty and where it was made.
 type Stated struct {
 	CF     float64
@@ -36,22 +44,30 @@ type Stated struct {
 type Facts struct {
 	*relation.Table
 
-	offsets []uint32 // by row: its offset in a rule file, or its line in a CSV file
 	runs    []run
 	weighed map[int][]Stated // the rows with anything but a single cf of 1
 	letters nameSet          // the names from u to z in CSV files, which may be too many for Base.letters
 }
 
-// A run is a stretch of rows from one source.
+// A run is a stretch of rows from one file.
 type run struct {
 	first  int
 	origin Origin // of its first row
+	// marks has each row's mark. It is nil while they count up by one, as the lines of most CSV files do.
+	marks []uint32
 }
+
+// longestRun keeps one gap in a long file from costing a mark for every row after it.
+const longestRun = 1024
 
 func newFacts(p *Predicate) *Facts { return &Facts{Table: relation.New(p.Columns())} }
 
 func (f *Facts) clone() *Facts {
-	return &Facts{f.Clone(), slices.Clone(f.offsets), slices.Clone(f.runs), maps.Clone(f.weighed), slices.Clone(f.letters)}
+	runs := slices.Clone(f.runs)
+	if last := len(runs) - 1; last >= 0 {
+		runs[last].marks = slices.Clip(runs[last].marks) // the others never change, so they are shared
+	}
+	return &Facts{f.Clone(), runs, maps.Clone(f.weighed), slices.Clone(f.letters)}
 }
 
 // Statements appends to into the statements of a row, one for each different cf.
@@ -60,10 +76,10 @@ func (f *Facts) Statements(row int, into []Stated) []Stated {
 		return append(into, all...)
 	}
 	r := f.runs[sort.Search(len(f.runs), func(i int) bool { return f.runs[i].first > row })-1]
-	if r.origin.Sheet != "" {
-		r.origin.Line = int(f.offsets[row])
+	if r.marks == nil {
+		*r.origin.mark() += row - r.first
 	} else {
-		r.origin.Pos.Offset = int(f.offsets[row])
+		*r.origin.mark() = int(r.marks[row-r.first])
 	}
 	return append(into, Stated{1, r.origin})
 }
@@ -100,14 +116,21 @@ func (f *Facts) addNew(fact *Fact) {
 }
 
 func (f *Facts) noteOrigin(row int, o *Origin) {
-	offset := o.Pos.Offset
-	if o.Sheet != "" {
-		offset = o.Line
+	n := len(f.runs) - 1
+	if n < 0 || row-f.runs[n].first == longestRun || f.runs[n].origin.Pos.Source != o.Pos.Source || f.runs[n].origin.Sheet != o.Sheet {
+		f.runs = append(f.runs, run{first: row, origin: *o})
+		return
 	}
-	f.offsets = append(f.offsets, uint32(offset))
-	if n := len(f.runs); n == 0 || f.runs[n-1].origin.Pos.Source != o.Pos.Source || f.runs[n-1].origin.Sheet != o.Sheet {
-		f.runs = append(f.runs, run{row, *o})
+	r := &f.runs[n]
+	if start := *r.origin.mark(); r.marks == nil {
+		if *o.mark() == start+row-r.first {
+			return
+		}
+		for i := range row - r.first {
+			r.marks = append(r.marks, uint32(start+i))
+		}
 	}
+	r.marks = append(r.marks, uint32(*o.mark()))
 }
 
 // end is End, and 0 for no Facts.

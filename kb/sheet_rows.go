@@ -29,7 +29,9 @@ func (l *sheetLoader) readRows(r *sheet.Reader, origin Origin) {
 	for batch := range r.Batches() {
 		texts, words = texts[:0], words[:0]
 		for i := range batch {
-			texts = append(texts, batch[i].Text)
+			if batch[i].IsName() {
+				texts = append(texts, batch[i].Text)
+			}
 		}
 		l.terms.Expect(texts)
 		for i := range batch {

@@ -175,7 +175,8 @@ func (cl *clause) checkCompared(x, y lang.Expr) {
 
 // isLetter reports whether a name is one that textbooks use for a variable: u to z, and digits.
 func isLetter(name string) bool {
-	return name != "" && 'u' <= name[0]|0x20 && name[0]|0x20 <= 'z' && strings.TrimLeft(name[1:], "0123456789") == ""
+	return name != "" && 'u' <= name[0]|0x20 && name[0]|0x20 <= 'z' &&
+		!strings.ContainsFunc(name[1:], func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // noteName looks at a bare name that stands as an argument.

@@ -37,6 +37,9 @@ func (f *Field) Value(terms *term.Table) term.Value {
 	return terms.Name(f.Text)
 }
 
+// IsName reports whether the cell is neither a number nor a date.
+func (f *Field) IsName() bool { return f.isName() }
+
 func (r reading) isName() bool { return r.word == term.None && !r.boxed }
 
 func (r reading) String() string {
