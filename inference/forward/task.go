@@ -82,24 +82,32 @@ func (e *Engine) run(t *task) error {
 		first.Run()
 		return e.outcome(t, m)
 	}
-	for i := range parts {
-		p, _ := e.program(t, i) // it has been planned
+	if _, err := e.program(t, parts-1); err != nil {
+		return err
+	}
+	sideBySide(parts, func(i int) { t.programs[i].Index(i, parts) })
+	for i, p := range t.programs {
 		p.Prime(true)
+		if e.machines[i].Parts = parts; i > 0 {
+			e.machines[i].Budget = e.budget.Fork()
+		}
 	}
-	var others sync.WaitGroup
-	for _, other := range e.machines[1:parts] {
-		other.Budget, other.Parts = e.budget.Fork(), parts
-		others.Go(func() { t.programs[other.Part].Run() })
-	}
-	m.Parts = parts
-	first.Run()
-	others.Wait()
+	sideBySide(parts, func(i int) { t.programs[i].Run() })
 	m.Parts = 1
 	for _, other := range e.machines[1:parts] {
 		e.budget.Join(other.Budget)
 		m.Err, other.Err = cmp.Or(m.Err, other.Err), nil
 	}
 	return e.outcome(t, m)
+}
+
+func sideBySide(n int, work func(i int)) {
+	var others sync.WaitGroup
+	for i := 1; i < n; i++ {
+		others.Go(func() { work(i) })
+	}
+	work(0)
+	others.Wait()
 }
 
 func (e *Engine) outcome(t *task, m *join.Machine) error {

@@ -208,7 +208,7 @@ func (b *Builder) instanceStep(c claim, cf float64) int {
 	case i.Answer != nil:
 		s.Answer = i.Answer.Number
 	case i.Pos.Source != nil:
-		s.Place = kb.ShortPlace(i.Pos)
+		s.Place = i.Place()
 	}
 	return b.add(s)
 }

@@ -29,18 +29,28 @@ func (o *pairOutput) add(f *frame) bool {
 
 // canList reports whether the scan can read a part by its lists, and not row by row.
 func (s *scan) canList(p *Part) bool {
-	return s.bulk && s.Window != Before && p.AllLive() &&
-		(s.columns != 0 || s.Window == All && !s.recursive && p.Frontier == p.End() && p.KeepsPairs())
+	if !s.bulk || s.Window == Before || !p.AllLive() {
+		return false
+	}
+	own, _ := s.ownLists(p)
+	return s.columns != 0 || own != nil
+}
+
+func (s *scan) ownLists(p *Part) (lists *relation.Lists, short bool) {
+	if s.Window != All || s.recursive || p.Frontier < p.End() || s.columns.Has(1) {
+		return nil, false
+	}
+	return p.OwnLists()
 }
 
 // lists returns the lists of a part. They may show more than the stable rows, which only repeats some conclusions.
 func (s *scan) lists(p *Part) *relation.Lists {
-	column := 0
-	if s.columns.Has(1) {
-		column = 1
+	if own, short := s.ownLists(p); short || s.columns == 0 {
+		return own
 	}
+	column := int(s.columns) / 2
 	if s.Window != Recent {
-		return p.Lists(column, p.Frontier, s.recursive || p.Frontier < p.End())
+		return p.Lists(column, p.Frontier)
 	}
 	if p.recentLists[column] == nil {
 		p.recentLists[column] = relation.NewLists(&p.Rows, column, p.Stable, p.Frontier)
@@ -83,7 +93,7 @@ func (s *scan) probeLists(f *frame) bool {
 }
 
 func (s *scan) pourList(f *frame, lists *relation.Lists, key term.Value) bool {
-	var buffer [64]term.Value
+	var buffer [16]term.Value
 	return s.pour(f, s.moves[0].register, lists.Of(key, buffer[:]))
 }
 

@@ -157,7 +157,14 @@ func (m *Machine) Compile(job Job) *Program {
 // indexes up to date. Programs that will run side by side are all primed first.
 func (p *Program) Prime(shared bool) {
 	for _, s := range p.scans {
-		s.prime(shared)
+		s.prime(shared, 0, 1)
+	}
+}
+
+// Index builds what the program needs of one machine's share of the parts. The machines can do that side by side, before Prime.
+func (p *Program) Index(part, parts int) {
+	for _, s := range p.scans {
+		s.prime(false, part, parts)
 	}
 }
 

@@ -70,7 +70,7 @@ func (m *Machine) compileProcedure(p *procedure) {
 		*list = append(*list, c.clause(p, head, func() step { return body(c) }))
 		p.size = max(p.size, c.size)
 		for _, s := range c.scans {
-			s.prime(false)
+			s.prime(false, 0, 1)
 		}
 	}
 	if facts := m.Host.Stated(p.pred); facts.Len() > 0 {

@@ -124,7 +124,8 @@ func (p *Program) Finds(r *Relation) bool {
 	return false
 }
 
-func (s *scan) prime(shared bool) {
+// prime readies every step-th part, from the first given.
+func (s *scan) prime(shared bool, first, step int) {
 	if len(s.views) != len(s.Relation.Parts) {
 		s.views = make([]view, len(s.Relation.Parts))
 	}
@@ -137,8 +138,8 @@ func (s *scan) prime(shared bool) {
 	case every(s.canList):
 		s.way = byLists
 	}
-	for i, p := range s.Relation.Parts {
-		v := &s.views[i]
+	for i := first; i < len(s.views); i += step {
+		p, v := s.Relation.Parts[i], &s.views[i]
 		v.table, v.rows, v.grades, v.from, v.to = p.Table, p.Rows, p.Grades, 0, p.Frontier
 		switch s.Window {
 		case Stable:

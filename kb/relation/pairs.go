@@ -31,18 +31,6 @@ func (p *pairs) has(x, y term.Value) bool {
 	}
 }
 
-func (p *pairs) list(g *group, buffer []term.Value) []term.Value {
-	switch {
-	case g.count > largestListed:
-		return p.large[g.at].members(buffer[:0])
-	case g.count > 1:
-		return p.pool[g.at : g.at+g.count]
-	case g.count == 1:
-		return append(buffer[:0], term.Value(g.at))
-	}
-	return nil
-}
-
 func (p *pairs) add(x, y term.Value) bool {
 	g := p.enter(x)
 	switch {

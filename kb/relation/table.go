@@ -177,9 +177,6 @@ func (t *Table) Has(row []term.Value) bool {
 	return t.pairs.has(row[0], row[1])
 }
 
-// KeepsPairs reports whether the table has Lists by its first column for nothing.
-func (t *Table) KeepsPairs() bool { return t.pairs != nil && t.arity == 2 }
-
 func (t *Table) directory() *directory {
 	if t.pairs != nil {
 		return &t.pairs.directory
