@@ -49,9 +49,24 @@ func (l *library) with(paths []string) *library {
 		if !slices.ContainsFunc(more.roots, func(root location) bool { return root.identity() == at.identity() }) {
 			more.roots = append(more.roots, at)
 		}
-		delete(more.parsed, at.identity())
+		more.forget(at)
 	}
 	return more
+}
+
+// forget drops what was read of a file and of those that it includes, so that they are read again together.
+func (l *library) forget(at location) {
+	identity := at.identity()
+	file := l.parsed[identity]
+	if file == nil {
+		return
+	}
+	delete(l.parsed, identity)
+	for _, s := range file.Statements {
+		if include, ok := s.(*lang.Include); ok {
+			l.forget(l.beside(at, include.Path.Value))
+		}
+	}
 }
 
 func (l *library) withText(name, text string) *library {

@@ -67,7 +67,7 @@ func (s *Session) SetToday(day time.Time) bool {
 	return ok
 }
 
-// Load adds files to the session's knowledge. One that is loaded already is read again.
+// Load adds files to the session's knowledge. One that is loaded already is read again, with those that it includes.
 // What was told and answered is kept. It returns the warnings that are new.
 func (s *Session) Load(paths ...string) (Diagnostics, error) {
 	return s.rebuild(s.known.library.with(paths), s.amended)
