@@ -79,7 +79,8 @@ func (t *Table) Unindexed(columns Columns) int {
 
 // NewIndex returns an index of the rows from first up to end, which is not kept up to date.
 func NewIndex(r *Rows, columns Columns, first, end int) *Index {
-	x := &Index{columns: columns, heads: make([]head, 4), first: first, next: make([]int32, 0, end-first)}
+	room := (end - first) * 17 / 16 // so that the next row added does not copy it all
+	x := &Index{columns: columns, heads: make([]head, 4), first: first, next: make([]int32, 0, room)}
 	for column := range r.arity {
 		if columns.Has(column) {
 			x.list = append(x.list, column)

@@ -13,7 +13,6 @@
 package relation
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,7 +30,7 @@ type Rows struct {
 	arity int
 	count int
 	pages [][]term.Value
-	dead  []uint64 // a bit per row, as far as the last dead one
+	dead  tombstones
 }
 
 // Arity is the number of columns.
@@ -47,7 +46,7 @@ func (r *Rows) Row(id int) []term.Value {
 }
 
 // Live reports whether a row has not been deleted.
-func (r *Rows) Live(id int) bool { return id>>6 >= len(r.dead) || r.dead[id>>6]&(1<<(id&63)) == 0 }
+func (r *Rows) Live(id int) bool { return !r.dead.has(id) }
 
 // Snapshot returns the rows as they are now, in a form that one goroutine can read while another changes the table.
 func (r *Rows) Snapshot() Rows {
@@ -63,16 +62,11 @@ func (r *Rows) AllLive() bool { return len(r.dead) == 0 }
 
 // EachDeleted visits the rows that were alive in an earlier Snapshot and are dead now.
 func (r *Rows) EachDeleted(earlier *Rows, visit func(id int)) {
-	for i, word := range r.dead {
-		if i < len(earlier.dead) {
-			word &^= earlier.dead[i]
+	r.dead.eachSince(earlier.dead, func(id int) {
+		if id < earlier.count {
+			visit(id)
 		}
-		for ; word != 0; word &= word - 1 {
-			if id := i<<6 + bits.TrailingZeros64(word); id < earlier.count {
-				visit(id)
-			}
-		}
-	}
+	})
 }
 
 // LiveAsIn returns the rows with those alive that were so in an earlier Snapshot.
@@ -256,10 +250,7 @@ func (t *Table) Find(row []term.Value) (id int, found bool) {
 // Delete marks a live row dead.
 func (t *Table) Delete(id int) {
 	t.dropPairs()
-	for id>>6 >= len(t.dead) {
-		t.dead = append(t.dead, 0)
-	}
-	t.dead[id>>6] |= 1 << (id & 63)
+	t.dead.add(id)
 	t.deleted++
 }
 
