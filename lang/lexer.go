@@ -164,12 +164,14 @@ var signs = []sign{
 	{"!", tBad, "write `not` instead of `!`"},
 	{"^", tBad, "`^` is not an operator: write `and` to join conditions, or multiply for a power"},
 	{"?-", tBad, "a query is written without `?-`"},
-	{"?", tBad, "`?` starts a variable and needs a name straight after it, as in ?x"},
+	{"?", tBad, loneQuestionMark},
 	{"%", tBad, "`%` is not an operator: write a percentage as a fraction, such as 0.8, and a remainder with `mod`"},
 	{"{", tBad, "braces belong only inside displayed text; a list is written [a, b]"},
 	{"−", tBad, "write the plain minus sign `-`"},
 	{"–", tBad, "write the plain minus sign `-`"},
 }
+
+const loneQuestionMark = "`?` starts a variable and needs a name straight after it, as in ?x; a query is written `ask p(?x)`"
 
 func (s *scanner) symbol(text string) lexeme {
 	if l, ok := s.foreignComment(text); ok {
@@ -240,7 +242,7 @@ func brief(text string) string {
 }
 
 // Complete reports whether text ends a statement: whether its last token is a full stop.
-// An unclosed string on an earlier line also ends one, since no further typing could mend it.
+// An unclosed string on an earlier line also ends one, as does a closing question mark: no further typing could mend them.
 func Complete(text string) bool {
 	s := scanner{text: text}
 	var last, t token
@@ -250,5 +252,5 @@ func Complete(text string) bool {
 		}
 		last = t
 	}
-	return last.Type == tEnd
+	return last.Type == tEnd || last.Type == tBad && last.Value == loneQuestionMark
 }
