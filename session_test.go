@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"example.com/forwhy"
 )
@@ -200,4 +201,22 @@ func TestACancelledQueryIsNotANo(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	wantVerdict(t, s, "n(50000)", forwhy.VerdictYes)
+}
+
+func TestSetTodayChangesWhatFollows(t *testing.T) {
+	s := start("due(rent, 2020-06-01). late(?x) if due(?x, ?d) and today > ?d.")
+	setYear := func(year int) bool { return s.SetToday(time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC)) }
+	for _, c := range []struct{ year, late int }{{2019, 0}, {2021, 1}, {2019, 0}} {
+		if !setYear(c.year) {
+			t.Fatalf("%d was refused", c.year)
+		}
+		wantRows(t, s, "late(?x)", c.late)
+		if got := must(s.Derive(t.Context())).Derived.Len(); got != c.late {
+			t.Errorf("in %d: derived %d facts, want %d", c.year, got, c.late)
+		}
+	}
+	if setYear(10000) {
+		t.Error("the year 10000 was accepted")
+	}
+	wantRows(t, s, "late(?x)", 0)
 }
