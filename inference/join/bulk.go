@@ -48,7 +48,10 @@ func (s *scan) lists(p *Part) *relation.Lists {
 	if own, short := s.ownLists(p); short || s.columns == 0 {
 		return own
 	}
-	column := int(s.columns) / 2
+	column := 0
+	if s.columns.Has(1) {
+		column = 1
+	}
 	if s.Window != Recent {
 		return p.Lists(column, p.Frontier)
 	}
