@@ -9,19 +9,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/forwhy/internal/seeded"
 )
 
 var update = flag.Bool("update", false, "rewrite the .golden files")
 
-func TestMain(m *testing.M) {
-	// These are defaults: the command line is parsed later.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { seeded.Run(m, 2000) }
 
 func TestFormat(t *testing.T) {
 	for _, src := range testdata(t, "format/*.rules") {

@@ -1,14 +1,9 @@
 package sheet_test
 
 import (
-	"flag"
 	"testing"
+
+	"example.com/forwhy/internal/seeded"
 )
 
-// TestMain makes the property tests draw the same cases on every run.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { seeded.Run(m, 100) }
